@@ -64,7 +64,7 @@ def _compose(path: Path) -> yaml.Node | None:
 
 def _construct(path: Path, root: yaml.Node) -> Any:
     try:
-        return yaml.constructor.SafeConstructor().construct_document(root)  # type: ignore[no-untyped-call]
+        return yaml.constructor.SafeConstructor().construct_document(root)
     except yaml.MarkedYAMLError as error:
         raise _syntax_refusal(path, error) from None
     except (ValueError, LookupError, AttributeError) as error:  # 2024-13-01, or `!!bool maybe`
