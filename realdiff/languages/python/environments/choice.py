@@ -153,9 +153,8 @@ def _installed_pythons(env: Mapping[str, str]) -> list[Path]:
     managers = (Path(env.get("PYENV_ROOT") or home / ".pyenv", "versions"), data / "uv/python")
     found: list[tuple[int, int, Path]] = []
     for manager in (*managers, *map(Path, filter(None, [env.get("UV_PYTHON_INSTALL_DIR")]))):
-        for name in _names_in(manager):
-            if match := re.fullmatch(r"(?:cpython-)?3\.(\d+)\.(\d+)(?:-.*)?", name):
-                found.append((int(match[1]), -int(match[2]), manager / name / "bin/python3"))
+        matches = filter(None, (re.fullmatch(r"(?:cpython-)?3\.(\d+)\.(\d+)(?:-.*)?", n) for n in _names_in(manager)))
+        found += [(int(match[1]), -int(match[2]), manager / match[0] / "bin/python3") for match in matches]
     for folder in filter(os.path.isabs, env.get("PATH", "").split(os.pathsep)):
         matches = filter(None, (re.fullmatch(r"python3\.(\d+)", name) for name in _names_in(Path(folder))))
         # After the managers' own folders, since their shims on PATH often refuse to run.

@@ -49,7 +49,7 @@ async def run_uv(arguments: Sequence[str | Path], env: Mapping[str, str], log: P
     from uv import find_uv_bin
 
     try:
-        command = [find_uv_bin(), "--color=never", "--no-progress", *map(os.fspath, arguments)]
+        command = [find_uv_bin(), "--color=never", "--no-progress", *map(str, arguments)]
     except FileNotFoundError:
         raise ToolError("The uv program that comes with realdiff is missing.", "Install realdiff again.") from None
     variables = {uv_name: env[pip_name] for pip_name, uv_name in _PIP_EQUIVALENTS.items() if env.get(pip_name)}

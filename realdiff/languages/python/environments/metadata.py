@@ -12,6 +12,13 @@ EntryPoints = dict[str, dict[str, str]]
 
 _SCRIPT_GROUPS = ("console_scripts", "gui_scripts")
 _LONGEST_SHEBANG = 120
+_SCRIPT = """\
+import sys
+from {module} import {name}
+
+if __name__ == "__main__":
+    sys.exit({name}{attributes}())
+"""
 
 
 @dataclass(frozen=True)
@@ -57,8 +64,7 @@ def write_scripts(site: Path, entry_points: EntryPoints, python: Path) -> None:
     for name, target in (item for group in _SCRIPT_GROUPS for item in entry_points.get(group, {}).items()):
         match = re.match(r"([\w.]+):(\w+)([\w.]*)", target)
         if match and re.fullmatch(r"\w[\w.+-]*", name):
-            module, first, rest = match.groups()
-            body = f'import sys\nfrom {module} import {first}\n\nif __name__ == "__main__":\n    sys.exit({first}{rest}())\n'
+            body = _SCRIPT.format(module=match[1], name=match[2], attributes=match[3])
             script = site / "bin" / name
             script.parent.mkdir(parents=True, exist_ok=True)
             script.write_text(f"{shebang}\n{body}", "utf-8")
