@@ -38,6 +38,8 @@ async def snapshot_working_tree(stores: Stores, store: Store, head: str) -> str:
             f"The working tree of {git.root} cannot be read in full:\n{complaint(added)}",
             "Fix that path or add it to .gitignore, or compare commits with --pr.",
         )
+    if b"embedded git repository" in added.stderr:  # An untracked repository has just become a submodule.
+        listing = await _list_index(git, index)
     for _, mode, path in listing:
         if mode == SUBMODULE_MODE and (git.root / path / ".git").exists():
             inner = await stores.open(git.root / path)
