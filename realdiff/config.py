@@ -29,6 +29,12 @@ def _not_blank(text: str) -> str:
     return text.strip()
 
 
+def _splits_into_words(command: str) -> str:
+    if "\N{NO-BREAK SPACE}" in command:
+        raise ValueError("it holds a no-break space, which a shell does not take for a space")
+    return command
+
+
 def _inside_repository(text: str) -> str:
     path = posixpath.normpath(text.replace("\\", "/"))
     if path.partition("/")[0] in ("", "..", "~") or re.match(r"[A-Za-z]:/", path):
@@ -37,6 +43,7 @@ def _inside_repository(text: str) -> str:
 
 
 Text = Annotated[str, AfterValidator(_not_blank)]
+Command = Annotated[Text, AfterValidator(_splits_into_words)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 RepositoryPath = Annotated[Text, AfterValidator(_inside_repository)]
 RepositoryPaths = Annotated[list[RepositoryPath], BeforeValidator(_as_list)]
@@ -59,8 +66,8 @@ class Config(BaseModel):
 
     language: Language | None = None
     workdir: RepositoryPath | None = None
-    build: Text | None = None
-    test: Text | None = None
+    build: Command | None = None
+    test: Command | None = None
     test_projects: RepositoryPaths = Field(default_factory=list)
     source_roots: RepositoryPaths = Field(default_factory=list)
     include_namespaces: Texts = Field(default_factory=list)

@@ -1,5 +1,6 @@
 """Finds each language's marker files, and whether tests stand behind them."""
 
+import functools
 import posixpath
 import re
 from collections.abc import Sequence
@@ -21,11 +22,13 @@ _MARKERS = {
 }
 _MARKER_ORDER = {name: (language, order) for language, names in _MARKERS.items() for order, name in enumerate(names)}
 DOTNET_PROJECTS = (".csproj", ".fsproj", ".vbproj")
+_NODE_TEST_SCRIPT = rb'"test"\s*:\s*"(?!echo)'
+_NODE_TEST_NAME = re.compile(r"\.(test|spec)\.|^test\.")
 
 # What shows that a marker also runs the tests of the projects below it.
 _RUNS_NESTED_PROJECTS = {
     "pom.xml": rb"<modules>",
-    "package.json": rb'"workspaces"|"test"\s*:\s*"(?!echo)',
+    "package.json": rb'"workspaces"|' + _NODE_TEST_SCRIPT,
     "Cargo.toml": rb"\[workspace",
     "pyproject.toml": rb"\[tool\.(pytest|uv\.workspace)",
     "setup.cfg": rb"\[tool:pytest",
@@ -62,6 +65,7 @@ def find_entry_points(files: Sequence[str], read: Read) -> list[EntryPoint]:
     markers = _markers_by_folder(own)
     tested: set[tuple[str, str]] = set()
     unmarked_tests = []
+    read_marker = functools.cache(read)
     for path in own:
         language = _possible_test_language(path)
         if language is None:
@@ -69,7 +73,7 @@ def find_entry_points(files: Sequence[str], read: Read) -> list[EntryPoint]:
         owner = next((folder for folder in ancestors(path) if (language, folder) in markers), None)
         if owner is None:
             unmarked_tests += [path] if language == "python" else []
-        elif (language, owner) not in tested and _holds_tests(path, read):
+        elif (language, owner) not in tested and _holds_tests(path, markers[language, owner][0], read, read_marker):
             tested.add((language, owner))
     above = {(language, folder) for language, owner in tested for folder in ancestors(owner)}
     tested |= {key for key in above if any(_runs_nested_projects(path, read) for path in markers.get(key, ()))}
@@ -118,10 +122,7 @@ def _possible_test_language(path: str) -> str | None:
         placed_so = name.startswith("test") and not _TEST_FOLDERS.isdisjoint(folder.split("/"))
         return "python" if named_so or placed_so or path == "test.py" else None
     if name.endswith(_NODE_SUFFIXES):
-        named_so = ".test." in name or ".spec." in name or name.startswith("test.")
-        # Scripts deep in a `tests` folder are as often another language's fixtures.
-        placed_so = "__tests__" in folder or posixpath.basename(folder) in _TEST_FOLDERS or "test" in folder.split("/")
-        return "node" if named_so or placed_so else None
+        return "node" if _NODE_TEST_NAME.search(name) or not _TEST_FOLDERS.isdisjoint(folder.split("/")) else None
     if name.endswith(_JAVA_SUFFIXES):
         return "java" if "/src/test/" in f"/{path}" or name.rpartition(".")[0].endswith(("Test", "Tests")) else None
     if name.endswith("_test.go"):
@@ -131,7 +132,10 @@ def _possible_test_language(path: str) -> str | None:
     return "dotnet" if name.endswith(DOTNET_PROJECTS) else None
 
 
-def _holds_tests(path: str, read: Read) -> bool:
+def _holds_tests(path: str, marker: str, read: Read, read_marker: Read) -> bool:
+    if path.endswith(_NODE_SUFFIXES) and not _NODE_TEST_NAME.search(posixpath.basename(path)):
+        # A script in a test folder is as often another language's fixture, unless something runs it.
+        return bool(re.search(_NODE_TEST_SCRIPT, read_marker(marker) or b""))
     if path.endswith(".rs"):
         return bool(re.search(rb"#\[(\w+::)*(rs)?test\b", read(path) or b""))
     return is_dotnet_test_project(path, read) if path.endswith(DOTNET_PROJECTS) else True

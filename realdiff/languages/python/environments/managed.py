@@ -57,15 +57,15 @@ class Builder:
         if not declared.wanted and not declared.options:
             return []
         # A dependency may in turn depend on the project, which must still come from the checkout.
-        omitted = [f"--no-emit-package={name}" for name in sorted(declared.local_projects)]
+        omitted = [f"{name}; sys_platform == 'never'" for name in sorted(declared.local_projects)]
 
         async def resolve(folder: Path) -> None:
             await self._uv(
                 side,
-                *("pip", "compile", "--quiet", "--no-header", "--no-annotate", "--python", self._base_python, *omitted),
+                *("pip", "compile", "--quiet", "--no-header", "--no-annotate", "--python", self._base_python),
                 _write(folder / "wanted.txt", [*declared.options, *declared.wanted]),
                 *("--constraints", _write(folder / "constraints.txt", declared.constraints)),
-                *("--overrides", _write(folder / "overrides.txt", declared.overrides)),
+                *("--overrides", _write(folder / "overrides.txt", [*declared.overrides, *omitted])),
                 *("--output-file", _write(folder / "resolved.txt", preferred)),
             )
 
