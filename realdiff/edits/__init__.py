@@ -1,0 +1,1 @@
+"""What the change edited, as far as the source shows it."""

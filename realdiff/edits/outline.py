@@ -1,0 +1,34 @@
+"""A source file reduced to digests. Each language supplies these, and the comparison of two is the same for all."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+
+class Part(Struct):
+    """A member, a name bound outside any member, or a statement that binds none."""
+
+    digest: str
+    line: int
+    end: int
+    kind: Literal["member", "value", "import", "function", "type", "statement"]
+    body: str = ""
+    """A member's digest without its name; a type's ancestry."""
+    signature: str = ""
+    uses: list[str] = field(default_factory=list)
+    expectations: list[str] = field(default_factory=list)
+    """Digests of what its assertions expect."""
+    fixture: bool = False
+    automatic: bool = False
+    """It runs for tests that do not name it."""
+
+
+class Outline(Struct):
+    digest: str = ""
+    """Of the syntax tree."""
+    error: str = ""
+    documentation: str = ""
+    members: dict[str, Part] = field(default_factory=dict)
+    names: dict[str, Part] = field(default_factory=dict)
+    statements: list[Part] = field(default_factory=list)
+    fields: dict[str, list[str]] = field(default_factory=dict)

@@ -1,0 +1,183 @@
+"""Compares the outlines of the product's source files."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from realdiff.edits.model import Edits, Place, SurfaceChange, presence
+from realdiff.edits.outline import Outline, Part
+from realdiff.sides import SIDES, Side
+from realdiff.trace.plan import EditedFile
+
+DOCUMENTATION_READERS = ("__doc__", "getdoc")
+
+
+@dataclass
+class FilePair:
+    paths: dict[Side, str]
+    outlines: dict[Side, Outline]
+
+    @property
+    def path(self) -> str:
+        return self.paths["change"]
+
+
+@dataclass
+class _Loner:
+    """A member that its file has on one side only."""
+
+    file: str
+    name: str
+    part: Part
+
+
+def last_name(qualified: str) -> str:
+    return qualified.rpartition("::")[2].rpartition(".")[2]
+
+
+def add_source_edits(edits: Edits, pairs: list[FilePair], member_name: Callable[[str, str], str]) -> None:
+    loners: dict[Side, list[_Loner]] = {side: [] for side in SIDES}
+    for pair in pairs:
+        edits.kinds[pair.path] = "source"
+        for side in SIDES:
+            edits.source[side].setdefault(pair.paths[side], EditedFile())
+        if any(outline.error for outline in pair.outlines.values()):
+            edits.runs_on_load.add(pair.path)
+            edits.unbounded = f"{pair.path} could not be parsed"
+            continue
+        _add_members(edits, pair, loners, member_name)
+        _add_names(edits, pair)
+        _add_statements(edits, pair)
+        _add_fields(edits, pair)
+    _match_loners(edits, loners, member_name)
+    _tidy_surface(edits)
+
+
+def _mark(edits: Edits, side: Side, file: str, name: str, part: Part, both_sides: bool) -> None:
+    edited = edits.source[side][file]
+    edited.members[name] = "edited" if both_sides else "one-sided"
+    edited.lines.append((part.line, part.end))
+
+
+def _add_members(
+    edits: Edits, pair: FilePair, loners: dict[Side, list[_Loner]], member_name: Callable[[str, str], str]
+) -> None:
+    old, new = (pair.outlines[side].members for side in SIDES)
+    loners["base"] += [_Loner(pair.paths["base"], name, old[name]) for name in old if name not in new]
+    loners["change"] += [_Loner(pair.path, name, new[name]) for name in new if name not in old]
+    for name in [name for name in new if name in old]:
+        full_name = member_name(pair.path, name)
+        if pair.paths["base"] != pair.path:
+            edits.aliases[member_name(pair.paths["base"], name)] = full_name
+        if old[name].digest != new[name].digest:
+            for side in SIDES:
+                _mark(edits, side, pair.paths[side], name, pair.outlines[side].members[name], both_sides=True)
+            edits.members[full_name] = Place(full_name, "member", pair.path, new[name].line, new[name].end)
+            if old[name].signature != new[name].signature and "<locals>" not in name:
+                edits.surface.append(SurfaceChange(pair.path, name, "member", "signature", old[name].signature))
+
+
+def _match_loners(edits: Edits, loners: dict[Side, list[_Loner]], member_name: Callable[[str, str], str]) -> None:
+    """A member that left one place and appeared in another, by name or by body, is the same member."""
+    keys: list[Callable[[_Loner], object]] = [
+        lambda loner: loner.name,
+        lambda loner: loner.part.body,
+        lambda loner: (loner.file, last_name(loner.name)),
+    ]
+    matched: set[int] = set()
+    for key in keys:
+        free = {side: [loner for loner in loners[side] if id(loner) not in matched] for side in SIDES}
+        counts = {side: Counter(map(key, free[side])) for side in SIDES}
+        removed = {key(loner): loner for loner in free["base"] if counts["base"][key(loner)] == 1}
+        for new in free["change"]:
+            if counts["change"][key(new)] == 1 and (old := removed.get(key(new))):
+                matched |= {id(old), id(new)}
+                edits.aliases[member_name(old.file, old.name)] = member_name(new.file, new.name)
+                if old.name == new.name:
+                    edits.surface.append(SurfaceChange(new.file, new.name, "member", "moved", old.file))
+                else:
+                    edits.surface.append(SurfaceChange(new.file, new.name, "member", "renamed", old.name))
+                    edits.one_sided |= {last_name(old.name), last_name(new.name)}
+    for side in SIDES:
+        for loner in loners[side]:
+            _mark(edits, side, loner.file, loner.name, loner.part, both_sides=id(loner) in matched)
+            if side == "change":
+                full_name = member_name(loner.file, loner.name)
+                edits.members[full_name] = Place(full_name, "member", loner.file, loner.part.line, loner.part.end)
+            if id(loner) not in matched:
+                edits.one_sided.add(last_name(loner.name))
+                edits.surface.append(SurfaceChange(loner.file, loner.name, "member", presence(side == "change")))
+
+
+def _add_names(edits: Edits, pair: FilePair) -> None:
+    old, new = (pair.outlines[side].names for side in SIDES)
+    for name in {**old, **new}:
+        before, after = old.get(name), new.get(name)
+        part = after or before
+        assert part is not None
+        if before and after and before.digest == after.digest:
+            continue
+        for side, own in zip(SIDES, (before, after), strict=True):
+            if own and own.kind == "value":
+                edits.source[side][pair.paths[side]].lines.append((own.line, own.end))
+        short = last_name(name)
+        if before and after:
+            edits.changed_names.add(short)
+            if before.kind == after.kind == "type" and before.body != after.body:
+                edits.unbounded = f"{name} has other base classes"
+        elif not _add_one_sided_name(edits, pair, name, part, is_new=after is not None):
+            continue
+        edits.runs_on_load.add(pair.path)
+        edits.names.setdefault(short, []).append(Place(name, "name", pair.path, part.line, part.end))
+    if pair.outlines["base"].documentation != pair.outlines["change"].documentation:
+        for reader in DOCUMENTATION_READERS:
+            edits.names.setdefault(reader, []).append(Place("a docstring", "name", pair.path))
+
+
+def _add_one_sided_name(edits: Edits, pair: FilePair, name: str, part: Part, is_new: bool) -> bool:
+    """Says whether code in other files can tell that the name has come or gone."""
+    owner, _, short = name.rpartition(".")
+    if part.kind == "import":
+        for side in SIDES:
+            edits.source[side][pair.paths[side]].names.append(short)
+        edits.imports_changed.add(pair.path)
+        return False
+    if part.kind != "function":
+        edits.one_sided.add(short)
+    if part.kind == "type":
+        edits.surface.append(SurfaceChange(pair.path, name, "type", presence(is_new)))
+    elif part.kind == "value" and not owner:
+        edits.surface.append(SurfaceChange(pair.path, name, "global", presence(is_new)))
+    if part.automatic:
+        edits.runs_on_load.add(pair.path)
+    edits.imports_changed.add(pair.path)
+    # The attributes of a type that one side lacks are read through edited code alone.
+    return part.kind == "value" and (not owner or all(owner in pair.outlines[side].names for side in SIDES))
+
+
+def _add_statements(edits: Edits, pair: FilePair) -> None:
+    old, new = ([part.digest for part in pair.outlines[side].statements] for side in SIDES)
+    if old != new:
+        edits.runs_on_load.add(pair.path)
+        edits.unbounded = f"{pair.path} runs other statements when it is imported"
+        for side, others in zip(SIDES, (new, old), strict=True):
+            changed = [part for part in pair.outlines[side].statements if part.digest not in others]
+            edits.source[side][pair.paths[side]].lines += [(part.line, part.end) for part in changed]
+
+
+def _add_fields(edits: Edits, pair: FilePair) -> None:
+    old, new = (pair.outlines[side].fields for side in SIDES)
+    for owner in [owner for owner in new if owner in old]:
+        for name in sorted({*old[owner]} ^ {*new[owner]}):
+            edits.fields.setdefault(owner, []).append(name)
+            edits.surface.append(SurfaceChange(pair.path, f"{owner}.{name}", "field", presence(name in new[owner])))
+
+
+def _tidy_surface(edits: Edits) -> None:
+    """List a type once, not with each of its members, and leave out what is local to a member."""
+    types = {(entry.file, entry.name) for entry in edits.surface if entry.kind == "type"}
+    edits.surface = sorted(
+        entry
+        for entry in edits.surface
+        if "<locals>" not in entry.name and (entry.file, entry.name.rpartition(".")[0]) not in types
+    )

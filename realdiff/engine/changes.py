@@ -1,0 +1,214 @@
+"""Finds the changes in one test, and the lowest member that each comes out of."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from realdiff.edits.model import Edits
+from realdiff.engine.difference import Difference, Structure
+from realdiff.engine.noise import Signal, subtract
+from realdiff.engine.outcomes import ENDINGS, Reading, effect_differences, input_differences, outcome_differences
+from realdiff.engine.pairing import Row, Tree, pair_calls
+from realdiff.trace.events import Member
+from realdiff.trace.runs import TestTrace
+
+BASE_RUNS, CHANGE_RUNS = 3, 2
+MOST_RUNS = 9
+"""A difference that may be luck is repeated this often on each side."""
+
+Pattern = tuple[str, tuple[Hashable, ...]]
+
+
+@dataclass(eq=False)
+class Change:
+    member: str
+    old: Reading
+    new: Reading
+    differences: list[Difference]
+    in_edited_file: bool
+    path: list[str]
+    base_path: list[str]
+    inputs: list[Difference] = field(default_factory=list)
+    """How the inputs differ, where a test made the call itself."""
+    counts: tuple[int, int] | None = None
+    """For a helper with an effect that is called more or less often."""
+    is_effect: bool = False
+    is_fitful: bool = False
+    beneath: list["Change"] = field(default_factory=list)
+    """The nearest changed calls that this one comes out of."""
+    has_unedited_beneath: bool = False
+
+    @property
+    def is_frontier(self) -> bool:
+        return not self.in_edited_file and not self.has_unedited_beneath
+
+    @property
+    def transitions(self) -> frozenset[Hashable]:
+        return frozenset([self.counts, *((each.pattern, each.transition) for each in self.differences)])
+
+
+@dataclass
+class Assessment:
+    changes: list[Change] = field(default_factory=list)
+    noise: set[Pattern] = field(default_factory=set)
+    unsettled: bool = False
+    """More runs are needed to tell a change from luck."""
+    other_inputs: set[str] = field(default_factory=set)
+    """Members that were given other inputs."""
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    edits: Edits
+    members: dict[str, Member]
+    inputs_edited: bool
+    known_noise: set[Pattern]
+
+    @property
+    def structure(self) -> Structure:
+        return Structure(frozenset(self.edits.one_sided), self.edits.packages)
+
+    def is_in_edited_file(self, member: str) -> bool:
+        return member in self.members and self.edits.is_edited(self.members[member].file)
+
+
+def assess(bases: Sequence[TestTrace], changes: Sequence[TestTrace], circumstances: Circumstances) -> Assessment:
+    return _Assessor(bases, changes, circumstances).run()
+
+
+class _Assessor:
+    def __init__(self, bases: Sequence[TestTrace], changes: Sequence[TestTrace], circumstances: Circumstances) -> None:
+        self._circumstances, self._structure = circumstances, circumstances.structure
+        self._base_runs, self._change_runs = len(bases), len(changes)
+        streams = [[trace.calls() for trace in traces] for traces in (bases, changes)]
+        self._rows, self._trees = pair_calls(streams[0], streams[1], self._structure)
+        self._tree = self._trees[len(bases)]
+        self._assessment = Assessment()
+
+    def run(self) -> Assessment:
+        candidates = [found for row in self._rows if (found := self._change_in(row))]
+        accepted = self._with_causes([change for change, _ in candidates])
+        helpers = [helper for change, row in candidates for helper in self._helpers_of(change, row)]
+        assessment = self._assessment
+        assessment.changes = accepted + helpers
+        noise = assessment.noise | self._circumstances.known_noise
+        if min(self._base_runs, self._change_runs) < MOST_RUNS:
+            assessment.unsettled |= any(
+                (change.member, difference.pattern) in noise and type(difference.old) is not str
+                for change in assessment.changes
+                for difference in change.differences
+            )
+        return assessment
+
+    def _confirmed(self, member: str, signal: Signal) -> list[Difference]:
+        assessment = self._assessment
+        assessment.noise.update((member, pattern) for pattern in signal.noise)
+        # Even a clock that ticks between the runs makes the change look varied.
+        assessment.unsettled |= signal.varying and self._change_runs <= CHANGE_RUNS
+        if min(self._base_runs, self._change_runs) < MOST_RUNS:
+            assessment.unsettled |= bool(signal.fitful and not signal.steady)
+            return signal.steady
+        return signal.steady + [each for each in signal.fitful if signal.sightings[each.location] > 1]
+
+    def _change_in(self, row: Row) -> tuple[Change, Row] | None:
+        old, new = row.bases[0], row.changes[0]
+        member = new.call.member
+        inputs = subtract(row.bases, row.changes, input_differences, self._structure)
+        other_inputs = inputs.steady + inputs.fitful
+        if other_inputs:
+            self._assessment.other_inputs.add(member)
+            if self._circumstances.inputs_edited or not (old.call.direct and new.call.direct):
+                return None
+        signal = subtract(row.bases, row.changes, outcome_differences, self._structure)
+        differences = _not_carried_in(self._confirmed(member, signal), other_inputs)
+        if not differences:
+            return None
+        change = self._change(old, new, differences, inputs=other_inputs)
+        change.is_fitful = not signal.steady
+        return change, row
+
+    def _change(self, old: Reading, new: Reading, differences: list[Difference], inputs: list[Difference]) -> Change:
+        member = new.call.member
+        edited = self._circumstances.is_in_edited_file(member)
+        paths = self._tree.path_to(new.call), self._trees[0].path_to(old.call)
+        return Change(member, old, new, differences, edited, *paths, inputs)
+
+    def _with_causes(self, candidates: list[Change]) -> list[Change]:
+        """Links each change to the changed calls above it, and drops those that only an unread input explains."""
+        by_id = {change.new.call.id: change for change in candidates}
+        accepted = []
+        # A callee is given its id after its caller.
+        for change in sorted(candidates, key=lambda change: -change.new.call.id):
+            if not (change.beneath or self._stands_alone(change)):
+                continue
+            accepted.append(change)
+            for ancestor in self._tree.ancestors(change.new.call):
+                if ancestor in self._tree.settled:
+                    break
+                if caller := by_id.get(ancestor):
+                    caller.beneath.append(change)
+                    caller.has_unedited_beneath |= change.has_unedited_beneath or not change.in_edited_file
+                    break
+        return accepted[::-1]
+
+    def _stands_alone(self, change: Change) -> bool:
+        old, new = change.old.call, change.new.call
+        if old.seed or new.seed or old.causes or new.causes or change.inputs:
+            return True
+        if self._circumstances.inputs_edited or (new.helper and not new.stateful):
+            return False
+        return bool(new.inputs) and change.old.inputs.is_exact() and change.new.inputs.is_exact()
+
+    def _helpers_of(self, change: Change, row: Row) -> Iterator[Change]:
+        """The unedited helpers through which a seed's effects came to differ."""
+        effects = {each.root for each in change.differences if each.location[0] == "effects"}
+        if not effects:
+            return
+        runs = [
+            _by_member(tree, reading, effects)
+            for tree, reading in zip(self._trees, [*row.bases, *row.changes], strict=True)
+        ]
+        for member in {**runs[0], **runs[self._base_runs]}:
+            calls = [run.get(member, []) for run in runs]
+            if helper := self._helper_change(calls[: self._base_runs], calls[self._base_runs :]):
+                helper.is_effect, helper.beneath = True, [change]
+                helper.differences = helper.differences or [
+                    each for each in change.differences if each.location[0] == "effects"
+                ]
+                yield helper
+
+    def _helper_change(self, bases: list[list[Reading]], changes: list[list[Reading]]) -> Change | None:
+        counts = len(bases[0]), len(changes[0])
+        if any(len(calls) != counts[0] for calls in bases):
+            return None
+        if all(len(calls) != counts[0] for calls in changes):
+            found = self._change((bases[0] or changes[0])[-1], (changes[0] or bases[0])[-1], [], [])
+            found.counts = counts
+            found.path = found.path if changes[0] else found.base_path
+            return found
+        for row in zip(*bases, *changes, strict=False):
+            signal = subtract(row[: len(bases)], row[len(bases) :], effect_differences, self._structure)
+            if signal.steady:
+                return self._change(row[0], row[len(bases)], signal.steady, [])
+        return None
+
+
+def _by_member(tree: Tree, seed: Reading, effects: set[str]) -> dict[str, list[Reading]]:
+    found: dict[str, list[Reading]] = {}
+    for reading in map(Reading, tree.helpers.get(seed.call.id, ())):
+        if not effects.isdisjoint(reading.effects.root.keys or ()):
+            found.setdefault(reading.call.member, []).append(reading)
+    return found
+
+
+def _not_carried_in(differences: list[Difference], inputs: list[Difference]) -> list[Difference]:
+    """Leaves out what differed on entry and was only kept, or passed on as part of something larger."""
+    if not inputs:
+        return differences
+    given = {(each.pattern[-1], each.transition) for each in inputs}
+    polluted = {each.pattern for each in inputs}
+    return [
+        each
+        for each in differences
+        if not (each.pattern in polluted or (len(each.pattern) > 1 and (each.pattern[-1], each.transition) in given))
+        or (each.root in ENDINGS and len(each.pattern) == 1)
+    ]

@@ -1,0 +1,315 @@
+"""findings.json: the one model that every report is made from."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from realdiff.errors import RefusalError
+
+Attribution = Literal["unexpected", "expected"]
+Confidence = Literal["high", "medium", "low"]
+ExitReason = Literal[
+    "analyzed_no_unexpected",
+    "unexpected_findings",
+    "tests_regressed",
+    "analysis_refused",
+    "analysis_failed",
+    "analysis_cancelled",
+    "deadline_exceeded",
+]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True
+    )
+
+
+class Refs(Model):
+    base_sha: str = ""
+    pr_sha: str = ""
+    merge_base_sha: str = Field("", description="The commit that ran as the base.")
+    base_label: str = ""
+    pr_label: str = ""
+    kind: Literal["commit", "working-tree", "staged"] = "commit"
+
+
+class Refusal(Model):
+    reason: str
+    remedy: str = ""
+
+
+class Frame(Model):
+    member_name: str
+    file_path: str | None = None
+    line: int | None = None
+    is_harness: bool = False
+
+
+class ValueDifference(Model):
+    path: str
+    base: str
+    pr: str
+    note: str = ""
+
+
+class Evidence(Model):
+    """One call of a member in one test, on both sides."""
+
+    test_id: str
+    ordinal: int = Field(description="Among the member's changed calls in the test; -1 if the calls do not align.")
+    kind: Literal["DigestDiff", "CallCountChange"]
+    detail: str
+    digest_confidence: Literal["Exact", "Partial"]
+    base_digest: str = Field(description="Of the differing fields alone, so it is free of noise.")
+    pr_digest: str
+    assertion_reacted: bool | None
+    assertion_evidence: str
+    changed_files_on_path: list[str]
+    differences: list[ValueDifference]
+    differences_total_count: int
+    input_differences: list[ValueDifference] = []
+    changed_call_count: int = 1
+    base_args: str | None = None
+    pr_args: str | None = None
+    base_return: str | None = None
+    pr_return: str | None = None
+    base_exception: str | None = None
+    pr_exception: str | None = None
+    base_call_path: list[Frame]
+    pr_call_path: list[Frame]
+    reproduce: str = ""
+
+
+class Consequence(Model):
+    member_name: str
+    file_path: str | None = None
+    line: int | None = None
+    evidence: list[Evidence]
+
+
+class Cause(Model):
+    """An edit that findings come from."""
+
+    kind: Literal["member", "name", "file", "dependency", "unknown"]
+    name: str
+    file_path: str = ""
+    line: int = 0
+    end_line: int = 0
+
+
+class ConfidenceFactors(Model):
+    verified_frontier: bool
+    exact_digest: bool
+    causally_connected: bool
+
+
+class Nondeterminism(Model):
+    classification: Literal["none", "baseline-observed"]
+    reasons: list[str]
+
+
+class Member(Model):
+    member_name: str
+    attribution: Attribution
+    file_path: str
+    line: int
+    causes: list[Cause] = Field(description="The likeliest first.")
+    pinned: bool = Field(description="An edited assertion sees this very change, which makes it expected.")
+    call_site_count: int
+    distinct_test_count: int
+    confirmed_test_count: int = Field(description="The tests that were repeated; the others differed in the survey.")
+    untested_call_site_count: int
+    observing_tests: list[str]
+    tests_with_assertion_reaction: int
+    assertion_reaction_summary: str
+    changed_files_reaching_member: list[str]
+    verified: bool = True
+    confidence: Confidence
+    confidence_factors: ConfidenceFactors
+    default_comment_eligible: bool
+    comment_suppression_reasons: list[str]
+    nondeterminism: Nondeterminism
+    symptoms: list[str]
+    downgrade_reasons: list[str]
+    descendants_compared: int
+    source_generated: bool = False
+    source_generated_note: str | None = None
+    evidence_total_count: int
+    evidence_truncated: bool
+    evidence: list[Evidence]
+    consequences: list[Consequence]
+
+
+class Group(Model):
+    cause: Cause
+    members: list[str]
+
+
+class TestChange(Model):
+    __test__ = False
+
+    test_id: str
+    base: str | None = None
+    pr: str | None = None
+    detail: str = ""
+
+
+class Tests(Model):
+    __test__ = False
+
+    compared: int = 0
+    skipped_by_cache: int = 0
+    regressed: list[TestChange] = []
+    fixed: list[TestChange] = []
+    lost: list[TestChange] = Field([], description="Deleted, newly skipped, or unable to run on either side.")
+    flaky: list[TestChange] = []
+    disturbed: list[TestChange] = Field([], description="Failing under the tracer only.")
+    failing_on_both: int = 0
+
+
+class SurfaceEntry(Model):
+    kind: Literal["member", "field", "global", "type"]
+    change: Literal["added", "removed", "moved", "renamed", "signature"]
+    name: str
+    file_path: str
+    previously: str = ""
+
+
+class CallCounts(Model):
+    traced_members: int = 0
+    observed_call_sites: int = 0
+    base_call_count: int = 0
+    pr_call_count: int = 0
+    total_call_count: int = 0
+    skipped_members: int = 0
+
+
+class Skipped(Model):
+    method_full_name: str
+    skip_reason: Literal["not_observed", "partly_compared", "excluded"]
+    detail: str
+    line: int
+
+
+class FileCoverage(CallCounts):
+    file_path: str
+    exercised: bool
+    skipped: list[Skipped] = []
+    interpretation: str
+
+
+class CoverageSummary(CallCounts):
+    edited_files: int = 0
+    exercised_edited_files: int = 0
+
+
+class Coverage(Model):
+    summary: CoverageSummary
+    files: list[FileCoverage]
+
+
+class Summary(Model):
+    unexpected_members: int
+    unexpected_call_sites: int
+    high_confidence_unexpected_members: int
+    high_confidence_unexpected_call_sites: int
+    default_comment_suppressed_members: int
+    default_comment_suppressed_call_sites: int
+    expected_members: int
+    expected_call_sites: int
+    nondeterministic_unexpected_members: int
+    untested_members: int
+    edited_files: int
+    exercised_edited_files: int
+    traced_members: int
+    observed_call_sites: int
+    total_call_count: int
+
+
+class CommentPolicy(Model):
+    mode: Literal["high-confidence", "strict"]
+    eligible_unexpected_members: int
+    eligible_unexpected_call_sites: int
+    suppressed_unexpected_members: int
+    suppressed_unexpected_call_sites: int
+
+
+class BaseTraceCache(Model):
+    status: Literal["hit", "miss", "disabled"] = "disabled"
+    key: str = ""
+    backend: Literal["local-directory", "none"] = "none"
+    saved_wall_clock_milliseconds: int = 0
+
+
+class StageTiming(Model):
+    name: str
+    state: str
+    start_milliseconds: int
+    milliseconds: int
+    lane: int
+    detail: str = ""
+
+
+class Timings(Model):
+    """Each figure is wall time in which that kind of work was going on, so they overlap."""
+
+    build_milliseconds: int = 0
+    weave_milliseconds: int = 0
+    instrumented_run_milliseconds: int = 0
+    cache_restore_milliseconds: int = 0
+    cache_store_milliseconds: int = 0
+    diff_milliseconds: int = 0
+    frontier_milliseconds: int = 0
+    measured_total_milliseconds: int = 0
+    stages: list[StageTiming] = []
+
+
+class Findings(Model):
+    schema_name: Literal["realdiff.findings/1"] = Field("realdiff.findings/1", alias="schema")
+    generated_utc: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    run_id: str = ""
+    language: str = ""
+    status: Literal["analyzed", "refused", "failed"]
+    verdict: Literal["clean", "findings", "could_not_analyze"]
+    classification: Literal["regressed", "improved", "changed", "unchanged", "incomparable"]
+    is_clean_result: bool
+    exit_code: int
+    exit_reason: ExitReason
+    refs: Refs = Field(default_factory=Refs)
+    refusal: Refusal | None = None
+    complete: bool = Field(True, description="False if the run stopped before every test was compared.")
+    summary: Summary | None = None
+    comment_policy: CommentPolicy | None = None
+    members: list[Member] = Field([], description="In the order in which a reviewer should read them.")
+    groups: list[Group] = []
+    tests: Tests | None = None
+    surface: list[SurfaceEntry] = []
+    coverage: Coverage | None = None
+    noisy_members: list[str] = Field([], description="Some field of each varies between runs of the base.")
+    dependencies: list[str] = []
+    notes: list[str] = []
+    base_trace_cache: BaseTraceCache | None = None
+    timings: Timings | None = None
+    peak_memory_mib: float | None = None
+
+    def to_json(self) -> bytes:
+        absent = {name for name, value in self if value is None}
+        return self.model_dump_json(indent=2, exclude=absent).encode() + b"\n"
+
+
+def read_findings(path: Path) -> Findings:
+    remedy = "Give the file that `realdiff --findings FILE` wrote."
+    try:
+        return Findings.model_validate_json(path.read_bytes().decode("utf-8-sig"))
+    except OSError as error:
+        raise RefusalError(f"Cannot read {path}: {error.strerror}.", remedy) from error
+    except UnicodeDecodeError as error:
+        raise RefusalError(f"{path} is not UTF-8 text.", remedy) from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise RefusalError(f"{path} is not a findings file: {f'{place}: ' if place else ''}{first['msg']}.", remedy) from error

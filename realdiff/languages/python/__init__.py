@@ -1,0 +1,1 @@
+"""Python: its files, environments and test commands."""

@@ -1,0 +1,1 @@
+"""The contract between the engine and every tracer. docs/trace-contract.md is its description."""

@@ -1,0 +1,42 @@
+"""A trace as the engine takes it: one test at a time, and the facts of the run as a whole."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from realdiff.trace.events import FAILURES, Call, Code, Member, Result, Summary
+
+
+@dataclass(slots=True)
+class TestTrace:
+    __test__ = False
+
+    id: str
+    result: Result = "passed"
+    slot: str = ""
+    seconds: float = 0.0
+    message: str = ""
+    file: str = ""
+    source: str = ""
+    uses: list[str] = field(default_factory=list)
+    summary: Summary | None = None
+    calls: Callable[[], Iterable[Call]] = tuple
+    """Reads the calls afresh, callees before their callers."""
+    reached: list[Code] = field(default_factory=list)
+    opened: list[str] = field(default_factory=list)
+
+    @property
+    def failed(self) -> bool:
+        return self.result in FAILURES
+
+
+@dataclass
+class RunFacts:
+    members: dict[str, Member] = field(default_factory=dict)
+    state: dict[str, dict[str, int]] = field(default_factory=lambda: {"initial": {}, "final": {}})
+    gaps: dict[tuple[str, str], str] = field(default_factory=dict)
+    """Each kind and detail, with the first test that it befell."""
+    collected: list[str] = field(default_factory=list)
+    runners: int = 0
+    finished_runners: int = 0
+    abandoned: bool = False
+    """So many tests hung or crashed that the rest were not run."""

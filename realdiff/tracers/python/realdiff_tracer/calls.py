@@ -1,0 +1,224 @@
+"""One traced call from entry to exit, and what is written about it."""
+
+import sys
+import weakref
+from types import FrameType
+from typing import Any
+
+from . import values
+from .effects import Effects, Files, fill_of, is_memo
+from .output import Streams
+from .plan import Plan
+from .scope import Code, Scope
+from .shapes import Shapes
+from .shared_state import Slot
+from .values import Allowance, Value
+from .writer import Writer
+
+RETURN, RAISE, UNFINISHED = "return", "raise", ""
+SNAPSHOT_LOCALS = sys.version_info < (3, 13)
+_DIGEST_MASK = (1 << 56) - 1
+_weak_offset = vars(type)["__weakrefoffset__"].__get__
+
+
+class Call:
+    __slots__ = (
+        *("causes", "code", "covered", "digested", "direct", "effects", "held", "helper", "id", "inputs", "kept", "ordered"),
+        *("parent", "partial", "reached", "seed", "stream", "valued", "via", "yields"),
+    )
+
+    def __init__(self, code: Code, number: int) -> None:
+        self.code, self.id = code, number
+        self.parent: Call | None = None
+        self.via: list[str] = []
+        self.causes: set[str] = set()
+        # The id of the seed that called it, if it is an unedited helper of one.
+        self.helper = 0
+        # seed: it is edited, or reads what is; reached: a seed ran in it.
+        self.seed = self.reached = self.direct = False
+        self.valued = self.digested = self.kept = self.ordered = self.covered = False
+        self.inputs: Value | None = None
+        self.held: dict[str, Any] = {}
+        self.effects: Effects | None = None
+        self.yields: list[Any] = []
+        self.stream = self.partial = 0
+
+
+class Summary:
+    """What a survey keeps of one test."""
+
+    def __init__(self) -> None:
+        self.members: dict[str, list[int]] = {}
+        self.stack: set[str] = set()
+        self.causes: set[str] = set()
+        self.unseen: set[str] = set()
+        self.exposed = self.test_data = False
+
+    def add(self, name: str, digest: int = 0, partial: int = 0, ordered: bool = False) -> None:
+        entry = self.members.setdefault(name, [0, 0, 0])
+        entry[1] += 1
+        # A sum does not depend on the order of threads; the factor makes it depend on that of the main one.
+        entry[0] = (entry[0] + digest * (2 * entry[1] + 1 if ordered else 1)) & _DIGEST_MASK
+        entry[2] |= partial
+
+
+class Recorder:
+    def __init__(self, plan: Plan, scope: Scope, writer: Writer) -> None:
+        self.plan, self.writer = plan, writer
+        self.shapes = Shapes(plan.fields, scope.is_ours)
+        self.streams, self.files = Streams(), Files()
+        self.recording = False
+        self.summary = Summary()
+        self.allowances: dict[tuple[str, str], Allowance] = {}
+        self.memos: set[str] = set()
+
+    def _allowance(self, call: Call, purpose: str) -> Allowance:
+        key = (call.code.name, purpose)
+        allowance = self.allowances.get(key)
+        if allowance is None:
+            # No caller will read what a test's own call left behind.
+            generous = call.direct and call.seed
+            allowance = self.allowances[key] = Allowance(values.DIRECT_POOL if generous else values.POOL)
+        return allowance
+
+    def _read(self, call: Call, purpose: str, keys: list[str], roots: list[Any]) -> Value:
+        allowance = self._allowance(call, purpose)
+        value = values.read(self.shapes, keys, roots, allowance.next)
+        allowance.spend(value.cost)
+        return value
+
+    def digest_of(self, held: Any, budget: int) -> tuple[int, int]:
+        value = values.read(self.shapes, [""], [held], budget)
+        return self.writer.digest(value.nodes), value.cost
+
+    def enter(self, call: Call, frame: FrameType) -> None:
+        """Read the inputs, and keep those whose name the body gives to something else."""
+        names, rebound = call.code.parameters()
+        if not names or not (self.recording or rebound):
+            call.inputs = Value([("record", "", [], [])], 0, 0)
+            return
+        variables = frame.f_locals
+        if self.recording:
+            present = [name for name in names if name in variables]
+            call.inputs = self._read(call, "in", present, [variables[name] for name in present])
+        for name in rebound if not call.code.yields else ():
+            held = variables.get(name)
+            if name != call.code.keywords:
+                call.held[name] = weakref.ref(held) if _weak_offset(type(held)) else (held,)
+        if SNAPSHOT_LOCALS:
+            # Before 3.13 this is a copy, which would keep deleted arguments alive.
+            variables.clear()
+
+    def collect_effects(self, call: Call) -> None:
+        call.effects = Effects(self._allowance(call, "globals").next)
+        call.effects.resume(self.streams)
+
+    def touch(self, call: Call, slots: list[Slot]) -> None:
+        """Note what the slots hold before this call, or something in it, can write them."""
+        effects = call.effects
+        if effects is not None:
+            for slot in slots:
+                if slot.label not in effects.before:
+                    held = slot.get()
+                    digest, cost = self.digest_of(held, effects.budget)
+                    effects.before[slot.label] = (slot, digest, fill_of(held))
+                    self._allowance(call, "globals").spend(2 * cost)
+
+    def add_yield(self, call: Call, item: Any) -> None:
+        value = self._read(call, "yield", ["yield"], [item])
+        call.stream = (call.stream * 31 + self.writer.digest(value.nodes)) & _DIGEST_MASK
+        call.partial |= value.partial
+        if self.recording:
+            call.yields.append(value.nodes)
+
+    def leave(self, call: Call, frame: FrameType | None, ending: str, result: Any) -> None:
+        keys, roots = ([ending], [result]) if ending else ([], [])
+        if frame is not None and ending:
+            self._add_arguments(call, frame, keys, roots)
+        effects = self._effects(call, result, roots[1:]) if call.effects else None
+        if effects is not None and call.helper:
+            call.kept = call.valued = True
+        if not (call.digested or (self.recording and call.kept)):
+            return
+        outcome = None
+        if call.valued:
+            outcome = self._read(call, "reached" if call.reached else "out", keys, roots)
+            call.partial |= outcome.partial
+        # Parameter names are left out, as renaming one changes nothing.
+        shape = (ending, outcome.nodes[0][3], outcome.nodes[1:]) if outcome else None
+        digest = self.writer.digest((shape, call.stream, effects.nodes if effects and call.seed else None))
+        if call.digested:
+            self.summary.add(call.code.name, digest, call.partial, call.ordered)
+            self.declare(call.code)
+        if self.recording and call.kept:
+            self._emit(call, digest, outcome, effects)
+
+    def _add_arguments(self, call: Call, frame: FrameType, keys: list[str], roots: list[Any]) -> None:
+        names, rebound = call.code.parameters()
+        variables = frame.f_locals if names else {}
+        for name in names:
+            if name in rebound:
+                held = call.held.get(name)
+                if type(held) is tuple:
+                    item = held[0]
+                elif held is None or (item := held()) is None:
+                    continue
+            elif name in variables:
+                item = variables[name]
+            else:
+                continue
+            keys.append(name)
+            roots.append(item)
+        call.held = {}
+
+    def _effects(self, call: Call, result: Any, arguments: list[Any]) -> Value | None:
+        effects, call.effects = call.effects, None
+        assert effects is not None
+        effects.pause(self.streams)
+        found: dict[str, Any] = {}
+        for label, (slot, digest, fill) in effects.before.items():
+            held = slot.get()
+            if label not in self.memos and self.digest_of(held, effects.budget)[0] != digest:
+                if is_memo(label, held, fill, result, arguments):
+                    self.memos.add(label)
+                else:
+                    found[f"global {label}"] = held
+        if effects.printed:
+            found["output"] = effects.printed
+        if effects.actions:
+            found["io"] = effects.actions
+        written = {path: self.files.written(path, start) for path, start in effects.files.items()}
+        if files := [(path, content) for path, content in written.items() if content is not None]:
+            found["files"] = files
+        if not found:
+            return None
+        keys = sorted(found)
+        return self._read(call, "effects", keys, [found[key] for key in keys])
+
+    def declare(self, code: Code) -> None:
+        if not code.declared:
+            code.declared = True
+            self.writer.emit({"e": "member", "name": code.name, "file": code.file, "line": code.code.co_firstlineno})
+
+    def _emit(self, call: Call, digest: int, outcome: Value | None, effects: Value | None) -> None:
+        self.declare(call.code)
+        event: dict[str, Any] = {"e": "call", "id": call.id, "member": call.code.name, "out": digest}
+        if call.parent is not None:
+            call.parent.kept = True
+            event["parent"] = call.parent.id
+        if call.inputs is not None:
+            event["in"] = self.writer.digest((call.inputs.nodes[0][3], call.inputs.nodes[1:]))
+            event["inputs"] = call.inputs.nodes
+        optional = {
+            "outcome": outcome and outcome.nodes,
+            "effects": effects and effects.nodes,
+            "yields": call.yields,
+            "via": call.via,
+            "seed": call.seed,
+            "direct": call.direct,
+            "helper": call.helper,
+            "causes": sorted(call.causes),
+            "stateful": call.code.stateful,
+        }
+        event.update((key, item) for key, item in optional.items() if item)
+        self.writer.emit(event)

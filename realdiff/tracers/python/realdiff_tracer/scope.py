@@ -1,0 +1,176 @@
+"""Decides, once for each piece of code, whose it is and what part it plays in the comparison."""
+
+import dis
+import os
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from .nodes import identity
+from .plan import Plan
+
+PRODUCT, HARNESS, RUNNER, DEPENDENCY = "product", "harness", "runner", "dependency"
+EDITED, ONE_SIDED, READER = "edited", "one-sided", "reader"
+
+CO_OPTIMIZED, CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR, CO_COROUTINE, CO_ASYNC_GENERATOR = 1, 4, 8, 32, 128, 512
+_RUNNER_FILES = ("/_pytest/python.py", "/_pytest/runner.py", "/_pytest/fixtures.py", "/unittest/case.py")
+_DYNAMIC_LOOKUP = frozenset(["getattr", "vars", "globals", "dir", "__dict__", "getmembers"])
+_REBINDING = frozenset(["STORE_FAST", "DELETE_FAST", "STORE_DEREF", "DELETE_DEREF"])
+
+
+class Code:
+    """One code object that matters: the product's, a test's, the runner's or a changed dependency's."""
+
+    def __init__(self, code: CodeType, owner: str, file: str) -> None:
+        self.code, self.owner, self.file = code, owner, file
+        self.name = ""
+        self.role: str | None = None
+        self.causes: tuple[str, ...] = ()
+        self.in_edited_file = False
+        self.is_member = False
+        self.anonymous = code.co_name[0] == "<"
+        self.enclosing = code.co_qualname.partition(".<locals>.<")[0]
+        self.yields = bool(code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR))
+        self.suspends = bool(code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR | CO_COROUTINE))
+        self.names: frozenset[str] = frozenset()
+        self.shared: list[Any] | None = None
+        self.stateful = False
+        self.events = self.runs = 0
+        self.declared = False
+        self.keywords = ""
+        self._parameters: tuple[tuple[str, ...], frozenset[str]] | None = None
+
+    def parameters(self) -> tuple[tuple[str, ...], frozenset[str]]:
+        """The names of the inputs, captured variables last, and those that the body binds to something else."""
+        if self._parameters is None:
+            code = self.code
+            count = code.co_argcount + code.co_kwonlyargcount
+            count += bool(code.co_flags & CO_VARARGS) + bool(code.co_flags & CO_VARKEYWORDS)
+            declared = tuple(name for name in code.co_varnames[:count] if name[0] != ".")
+            captured = tuple(name for name in code.co_freevars if name != "__class__")
+            # **kwargs is made for the call, so nobody sees what is left in it.
+            self.keywords = code.co_varnames[count - 1] if code.co_flags & CO_VARKEYWORDS else ""
+            self._parameters = declared + captured, frozenset([*_rebound(code), self.keywords]) & frozenset(declared)
+        return self._parameters
+
+
+class Scope:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.codes: dict[int, Code] = {}
+        self._files: dict[str, tuple[str | None, str]] = {}
+        self._realpath, self._trees = os.path.abspath, plan.trees + "/"
+
+    def relative(self, path: str) -> str | None:
+        """The path within the repository. Reused bytecode may name another copy of the same side."""
+        if not path.startswith(self._trees):
+            return None
+        parts = path[len(self._trees) :].split("/", 2)
+        return parts[2] if len(parts) == 3 and parts[1] == "src" else None
+
+    def is_copied(self, path: str) -> bool:
+        """Whether a file of the user's own checkout is one that this side has a version of."""
+        return os.path.isfile(self.plan.root + path[len(self.plan.origin) :])
+
+    def owner_of(self, filename: str) -> tuple[str | None, str]:
+        known = self._files.get(filename)
+        if known is None:
+            known = self._files[filename] = self._place(filename)
+        return known
+
+    def _place(self, filename: str) -> tuple[str | None, str]:
+        if filename.startswith("<"):
+            return None, ""
+        path = self._realpath(filename)
+        if "/site-packages/" in path:
+            package = path.rpartition("/site-packages/")[2].partition("/")[0].removesuffix(".py")
+            if package in self.plan.packages:
+                return DEPENDENCY, package
+        elif (file := self.relative(path)) and file.endswith(".py") and not file.startswith(".realdiff-site/"):
+            return HARNESS if file in self.plan.harness else PRODUCT, file
+        return RUNNER if path.endswith(_RUNNER_FILES) else None, ""
+
+    def is_ours(self, function: FunctionType) -> bool:
+        return self.owner_of(function.__code__.co_filename)[0] in (PRODUCT, HARNESS)
+
+    def discover(self, code: CodeType, namespace: dict[str, Any]) -> Code | None:
+        owner, file = self.owner_of(code.co_filename)
+        if owner is None:
+            return None
+        found = self.codes[identity(code)] = Code(code, owner, file)
+        if owner in (PRODUCT, HARNESS):
+            found.names = frozenset(_names(code))
+        if owner == PRODUCT:
+            found.causes = self._changes_named(found, namespace)
+            self._cast(found, namespace)
+        return found
+
+    def _changes_named(self, found: Code, namespace: dict[str, Any]) -> tuple[str, ...]:
+        plan, names = self.plan, found.names
+        read = names & plan.names
+        if found.file in plan.edited:
+            read |= names.intersection(plan.edited[found.file]["names"])
+        if plan.names and not read and not names.isdisjoint(_DYNAMIC_LOOKUP):
+            # A name looked up by a computed string could be any that its module or class holds.
+            spaces = [vars(held) for name in names if type(held := namespace.get(name)) in (type(os), type)]
+            for space in [*spaces, namespace] if "globals" in names else spaces:
+                read |= plan.names.intersection(space) - {"__doc__"}
+        if plan.packages:
+            read |= {package for name in names if (package := _package_of(namespace, name)) in plan.packages}
+        return tuple(sorted(read))
+
+    def _cast(self, found: Code, namespace: dict[str, Any]) -> None:
+        plan, code = self.plan, found.code
+        edits = plan.edited.get(found.file)
+        found.in_edited_file = edits is not None
+        is_script = code.co_name == "<module>" and namespace.get("__name__") == "__main__"
+        if not (code.co_flags & CO_OPTIMIZED or is_script) or code.co_name.startswith(("<generic", "__annotate")):
+            return
+        name = f"{found.file.removesuffix('.py').replace('/', '.')}::{code.co_qualname}"
+        found.name = plan.aliases.get(name, name)
+        found.is_member = found.file not in plan.excluded
+        if edits is not None:
+            line = code.co_firstlineno
+            if is_script:
+                found.role = EDITED
+            elif found.anonymous:
+                found.role = ONE_SIDED if any(first <= line <= last for first, last in edits["lines"]) else None
+            else:
+                found.role = edits["members"].get(code.co_qualname)
+        if found.role:
+            found.causes = (found.file,)
+        elif found.causes:
+            found.role = READER
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if type(constant) is str and constant.isidentifier():
+            yield constant
+        elif type(constant) is CodeType and constant.co_name[0] == "<":
+            yield from _names(constant)
+
+
+def _package_of(namespace: dict[str, Any], name: str) -> str:
+    if name not in namespace:
+        return name.partition(".")[0]
+    held = namespace[name]
+    cls = type(held)
+    if cls is type(os):
+        module = vars(held).get("__name__")
+    elif cls is FunctionType or cls is type(len):
+        module = held.__module__
+    else:
+        module = vars(type)["__dict__"].__get__(held if issubclass(cls, type) else cls).get("__module__")
+    return module.partition(".")[0] if type(module) is str else ""
+
+
+def _rebound(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in _REBINDING:
+            yield instruction.argval
+        elif instruction.opname == "STORE_FAST_STORE_FAST":
+            yield from instruction.argval
+        elif instruction.opname == "STORE_FAST_LOAD_FAST":
+            yield instruction.argval[0]
