@@ -1,0 +1,36 @@
+"""What does this change do, outside its own diff, that no test noticed? See docs/api.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from realdiff.api import Comparison, compare, detect, warm
+    from realdiff.errors import RealdiffError
+    from realdiff.events import FindingEvent, ProgressEvent, RetractedEvent, StageEvent, VerdictEvent
+    from realdiff.findings import Findings
+    from realdiff.git.request import Request
+    from realdiff.options import Options
+
+__all__ = [
+    "Comparison",
+    "FindingEvent",
+    "Findings",
+    "Options",
+    "ProgressEvent",
+    "RealdiffError",
+    "Request",
+    "RetractedEvent",
+    "StageEvent",
+    "VerdictEvent",
+    "compare",
+    "detect",
+    "warm",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that the command line starts quickly.
+    for module in ("errors", "options", "events", "findings", "api") if name in __all__ else ():
+        if found := getattr(import_module(f"realdiff.{module}"), name, None):
+            return found
+    raise AttributeError(f"module 'realdiff' has no attribute {name!r}")

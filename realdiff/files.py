@@ -40,6 +40,19 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise write_error(path, error) from error
 
 
+def check_writable(path: Path) -> None:
+    """Fails now, and not after the work whose result is to go there."""
+    if _descriptor_named(path) is None:
+        existing = next(each for each in (path.absolute(), *path.absolute().parents) if os.path.exists(each))
+        if existing == path.absolute():
+            code = errno.EISDIR if existing.is_dir() else 0
+            existing = existing.resolve().parent if existing.is_file() else existing
+        else:
+            code = 0 if existing.is_dir() else errno.ENOTDIR
+        if code := code or (0 if os.access(existing, os.W_OK) else errno.EACCES):
+            raise write_error(path, OSError(code, os.strerror(code)))
+
+
 def _descriptor_named(path: Path) -> int | None:
     """A redirected /dev/stdout looks like a symlink to a plain file, which must not be replaced."""
     name = os.path.abspath(path)

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from realdiff.errors import RefusalError
+from realdiff.errors import RealdiffError, RefusalError
 
 Attribution = Literal["unexpected", "expected"]
 Confidence = Literal["high", "medium", "low"]
@@ -31,7 +31,7 @@ class Model(BaseModel):
 class Refs(Model):
     base_sha: str = ""
     pr_sha: str = ""
-    merge_base_sha: str = Field("", description="The commit that ran as the base.")
+    merge_base_sha: str = Field(default="", description="The commit that ran as the base.")
     base_label: str = ""
     pr_label: str = ""
     kind: Literal["commit", "working-tree", "staged"] = "commit"
@@ -165,9 +165,9 @@ class Tests(Model):
     skipped_by_cache: int = 0
     regressed: list[TestChange] = []
     fixed: list[TestChange] = []
-    lost: list[TestChange] = Field([], description="Deleted, newly skipped, or unable to run on either side.")
+    lost: list[TestChange] = Field(default=[], description="Deleted, newly skipped, or unable to run on either side.")
     flaky: list[TestChange] = []
-    disturbed: list[TestChange] = Field([], description="Failing under the tracer only.")
+    disturbed: list[TestChange] = Field(default=[], description="Failing under the tracer only.")
     failing_on_both: int = 0
 
 
@@ -269,7 +269,7 @@ class Timings(Model):
 
 
 class Findings(Model):
-    schema_name: Literal["realdiff.findings/1"] = Field("realdiff.findings/1", alias="schema")
+    schema_name: Literal["realdiff.findings/1"] = Field(default="realdiff.findings/1", alias="schema")
     generated_utc: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     run_id: str = ""
     language: str = ""
@@ -281,20 +281,28 @@ class Findings(Model):
     exit_reason: ExitReason
     refs: Refs = Field(default_factory=Refs)
     refusal: Refusal | None = None
-    complete: bool = Field(True, description="False if the run stopped before every test was compared.")
+    complete: bool = Field(default=True, description="False if the run stopped before every test was compared.")
     summary: Summary | None = None
     comment_policy: CommentPolicy | None = None
-    members: list[Member] = Field([], description="In the order in which a reviewer should read them.")
+    members: list[Member] = Field(default=[], description="In the order in which a reviewer should read them.")
     groups: list[Group] = []
     tests: Tests | None = None
     surface: list[SurfaceEntry] = []
     coverage: Coverage | None = None
-    noisy_members: list[str] = Field([], description="Some field of each varies between runs of the base.")
+    noisy_members: list[str] = Field(default=[], description="Some field of each varies between runs of the base.")
     dependencies: list[str] = []
     notes: list[str] = []
     base_trace_cache: BaseTraceCache | None = None
     timings: Timings | None = None
     peak_memory_mib: float | None = None
+
+    def spoiled_by(self, error: RealdiffError) -> "Findings":
+        """A verdict that could not be delivered is none."""
+        failure = {"status": "failed", "verdict": "could_not_analyze", "classification": "incomparable"}
+        ending = {"is_clean_result": False, "exit_code": error.exit_code, "exit_reason": "analysis_failed"}
+        return self.model_copy(
+            update={**failure, **ending, "refusal": Refusal(reason=error.cause, remedy=error.remedy)}
+        )
 
     def to_json(self) -> bytes:
         absent = {name for name, value in self if value is None}
@@ -312,4 +320,6 @@ def read_findings(path: Path) -> Findings:
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
-        raise RefusalError(f"{path} is not a findings file: {f'{place}: ' if place else ''}{first['msg']}.", remedy) from error
+        raise RefusalError(
+            f"{path} is not a findings file: {f'{place}: ' if place else ''}{first['msg']}.", remedy
+        ) from error

@@ -44,7 +44,9 @@ async def can_be_seen(edits: Edits, sources: Sources, toolchain: Toolchain) -> b
 
 
 async def _outlined(changes: list[FileChange], sources: Sources, toolchain: Toolchain) -> list[FilePair]:
-    paths: list[dict[Side, str]] = [{"base": change.old_path or change.path, "change": change.path} for change in changes]
+    paths: list[dict[Side, str]] = [
+        {"base": change.old_path or change.path, "change": change.path} for change in changes
+    ]
     texts = [await sources.read(side, pair[side]) for pair in paths for side in SIDES]
     outlines = iter(await toolchain.outline([text for text in texts if text is not None]))
     present = iter(texts)

@@ -6,7 +6,9 @@ from pathlib import PurePosixPath
 from realdiff.edits.model import FileKind
 
 _PROSE = (".md", ".rst", ".adoc", ".markdown", ".txt", "")
-_PROSE_NAMES = re.compile(r"readme|change|history|news|licen[cs]e|copying|notice|authors|contribut|security", re.I)
+_PROSE_NAMES = re.compile(
+    r"readme|change|history|news|licen[cs]e|copying|notice|authors|contribut|security", re.IGNORECASE
+)
 _DOCUMENTATION_FOLDERS = frozenset(["docs", "doc", "documentation", "changelog", "changelog.d", "changes", "news"])
 _TOOL_FOLDERS = frozenset([".github", ".gitlab", ".circleci", ".devcontainer", ".vscode", ".idea", ".ci", ".realdiff"])
 _TOOL_FILES = re.compile(

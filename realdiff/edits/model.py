@@ -73,11 +73,15 @@ class Edits:
     surface: list[SurfaceChange] = field(default_factory=list)
     tests: TestEdits = field(default_factory=TestEdits)
     packages: frozenset[str] = frozenset()
+    generated: set[str] = field(default_factory=set)
+    """Files other than source that the two builds made differently."""
     dependencies: list[str] = field(default_factory=list)
     runs_on_load: set[str] = field(default_factory=set)
     """Source files that do something else when they are loaded."""
     imports_changed: set[str] = field(default_factory=set)
     """Source files with other imports or definitions, which may therefore fail to load."""
+    adds_hooks: bool = False
+    """An existing type gains a method that no edited member names, so who calls it is unknown."""
     unbounded: str = ""
     """Why the edit can reach any code, if it can."""
 

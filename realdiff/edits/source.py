@@ -51,6 +51,7 @@ def add_source_edits(edits: Edits, pairs: list[FilePair], member_name: Callable[
         _add_fields(edits, pair)
     _match_loners(edits, loners, member_name)
     _tidy_surface(edits)
+    edits.adds_hooks = _adds_hooks(edits, pairs, loners["change"])
 
 
 def _mark(edits: Edits, side: Side, file: str, name: str, part: Part, both_sides: bool) -> None:
@@ -171,6 +172,21 @@ def _add_fields(edits: Edits, pair: FilePair) -> None:
         for name in sorted({*old[owner]} ^ {*new[owner]}):
             edits.fields.setdefault(owner, []).append(name)
             edits.surface.append(SurfaceChange(pair.path, f"{owner}.{name}", "field", presence(name in new[owner])))
+
+
+def _adds_hooks(edits: Edits, pairs: list[FilePair], added: list[_Loner]) -> bool:
+    old_types = {(pair.path, name) for pair in pairs for name in pair.outlines["base"].fields}
+    named = {
+        name
+        for pair in pairs
+        for member in edits.source["change"][pair.path].members
+        for name in pair.outlines["change"].members[member].uses
+        if name != last_name(member)
+    }
+    return any(
+        (loner.file, loner.name.rpartition(".")[0]) in old_types and last_name(loner.name) not in named
+        for loner in added
+    )
 
 
 def _tidy_surface(edits: Edits) -> None:

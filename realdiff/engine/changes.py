@@ -55,13 +55,19 @@ class Assessment:
     other_inputs: set[str] = field(default_factory=set)
     """Members that were given other inputs."""
 
+    def may_be_luck(self, noise: set[Pattern], runs: int) -> bool:
+        """A field that is noise in other calls may have held still in this one by chance."""
+        resembles_noise = any(
+            (change.member, difference.pattern) in noise for change in self.changes for difference in change.differences
+        )
+        return runs < MOST_RUNS and (self.unsettled or resembles_noise)
+
 
 @dataclass(frozen=True)
 class Circumstances:
     edits: Edits
     members: dict[str, Member]
     inputs_edited: bool
-    known_noise: set[Pattern]
 
     @property
     def structure(self) -> Structure:
@@ -88,16 +94,8 @@ class _Assessor:
         candidates = [found for row in self._rows if (found := self._change_in(row))]
         accepted = self._with_causes([change for change, _ in candidates])
         helpers = [helper for change, row in candidates for helper in self._helpers_of(change, row)]
-        assessment = self._assessment
-        assessment.changes = accepted + helpers
-        noise = assessment.noise | self._circumstances.known_noise
-        if min(self._base_runs, self._change_runs) < MOST_RUNS:
-            assessment.unsettled |= any(
-                (change.member, difference.pattern) in noise and type(difference.old) is not str
-                for change in assessment.changes
-                for difference in change.differences
-            )
-        return assessment
+        self._assessment.changes = accepted + helpers
+        return self._assessment
 
     def _confirmed(self, member: str, signal: Signal) -> list[Difference]:
         assessment = self._assessment

@@ -6,7 +6,14 @@ from realdiff.engine.survey import Usage
 from realdiff.sides import SIDES
 from realdiff.trace.events import TRUNCATED, Member
 
-_COUNTS = ("traced_members", "observed_call_sites", "base_call_count", "pr_call_count", "total_call_count", "skipped_members")
+_COUNTS = (
+    "traced_members",
+    "observed_call_sites",
+    "base_call_count",
+    "pr_call_count",
+    "total_call_count",
+    "skipped_members",
+)
 
 
 def coverage_of(
@@ -34,7 +41,9 @@ def coverage_of(
 
 def _gap(name: str, line: int, usage: Usage | None, is_excluded: bool) -> findings.Skipped | None:
     def skipped(reason: str, detail: str) -> findings.Skipped:
-        return findings.Skipped.model_validate({"methodFullName": name, "skipReason": reason, "detail": detail, "line": line})
+        return findings.Skipped.model_validate(
+            {"methodFullName": name, "skipReason": reason, "detail": detail, "line": line}
+        )
 
     if is_excluded:
         return skipped("excluded", "excluded from tracing; its callers were compared")

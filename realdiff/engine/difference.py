@@ -61,7 +61,9 @@ class Difference:
     @property
     def pattern(self) -> tuple[Hashable, ...]:
         """The path without positions, which is the same for like differences in other calls."""
-        names = [key if kind == "field" or (kind == "key" and type(key) is str) else kind for kind, key, *_ in self.steps]
+        names = [
+            key if kind == "field" or (kind == "key" and type(key) is str) else kind for kind, key, *_ in self.steps
+        ]
         return ("yield" if names[0].startswith("yield ") else names[0], *names[1:])
 
     @property
@@ -128,7 +130,11 @@ class Comparison:
             if "opaque" not in (before.kind, after.kind) and [] not in (*before.items, *after.items):
                 self._report(path, location, "value", old, new)
         elif before.kind == "text":
-            if before.items != after.items and not self._is_renamed(before, after) and [] not in before.items + after.items:
+            if (
+                before.items != after.items
+                and not self._is_renamed(before, after)
+                and [] not in before.items + after.items
+            ):
                 self._report(path, location, "value", old, new)
         elif before.kind == "record":
             self._records(path, location, old, new, before, after)

@@ -39,25 +39,33 @@ class Witness:
         name = member.rpartition("::")[2].rpartition(".")[2]
         return self._redactor.is_secret_name(name), place is not None and self._redactor.hides_file(place.file)
 
-    def evidence(self, change: Change, suspect: Suspect, calls: int, files: list[str]) -> Evidence:
+    def evidence(
+        self, change: Change, suspect: Suspect, results: tuple[str, str], calls: int, files: list[str]
+    ) -> Evidence:
         secret_result, hidden = self._secrecy(change.member)
         renderer = Renderer(self._redactor, hidden, secret_result)
         differences = _ranked(change.differences)
         spelled = _spell(renderer, differences)
         if change.counts:
             spelled.insert(0, ValueDifference(path="calls", base=str(change.counts[0]), pr=str(change.counts[1])))
-        before, after = suspect.results
+        before, after = results
         roots = {difference.root.partition(" ")[0] for difference in differences}
         return Evidence(
             test_id=suspect.id,
             ordinal=-1 if change.counts else 0,
             kind="CallCountChange" if change.counts else "DigestDiff",
-            detail="exceptionType" if any("raise" in root for root in roots) else "returnDigest" if roots & {*_RANKS} else "argsDigest",
+            detail="exceptionType"
+            if any("raise" in root for root in roots)
+            else "returnDigest"
+            if roots & {*_RANKS}
+            else "argsDigest",
             digest_confidence="Exact" if any(map(_is_exact, differences)) else "Partial",
             base_digest=_digest(change, 0),
             pr_digest=_digest(change, 1),
             assertion_reacted=before != after,
-            assertion_evidence=f"{before} on both sides" if before == after else f"{before} on the base, {after} on the change",
+            assertion_evidence=f"{before} on both sides"
+            if before == after
+            else f"{before} on the base, {after} on the change",
             changed_files_on_path=files,
             differences=spelled,
             differences_total_count=len(differences) + bool(change.counts),
@@ -78,7 +86,8 @@ class Witness:
         for name in names:
             if frames[-1].member_name != name:
                 place = self._members.get(name)
-                frames.append(Frame(member_name=name, file_path=place and place.file, line=place and place.line))
+                file, line = (place.file, place.line) if place else (None, None)
+                frames.append(Frame(member_name=name, file_path=file, line=line))
         return frames if len(frames) <= 40 else [*frames[:20], *frames[-20:]]
 
 
@@ -102,7 +111,9 @@ def _spell(renderer: Renderer, differences: list[Difference]) -> list[ValueDiffe
 
 def _is_exact(difference: Difference) -> bool:
     nodes = [value.node(item) for value, item in _sides(difference) if item is not ABSENT]
-    return difference.pattern[-1] != "checksum" and not any(node and (node.is_cut or node.kind == "opaque") for node in nodes)
+    return difference.pattern[-1] != "checksum" and not any(
+        node and (node.is_cut or node.kind == "opaque") for node in nodes
+    )
 
 
 def _sides(difference: Difference) -> list[tuple[Value, Item]]:
@@ -131,5 +142,3 @@ def _canonical(value: Value, item: Item) -> list[object]:
             spelled.append((node.name, node.size))
             queue += [*(node.keys or ()), *node.items]
     return spelled
-
-

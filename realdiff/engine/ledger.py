@@ -13,6 +13,7 @@ from realdiff.trace.events import Member
 
 MOST_EVIDENCE = 20
 MOST_TESTS_NAMED = 200
+Origins = dict[Change, tuple[list[Place], set[str]]]
 _UNKNOWN = findings.Cause(kind="unknown", name="state that the change left behind")
 
 
@@ -43,7 +44,7 @@ class Ledger:
         self.explained: set[str] = set()
         """Members whose digests differed only because a change gave them other inputs."""
 
-    def record(self, suspect: Suspect, assessment: Assessment) -> None:
+    def record(self, suspect: Suspect, assessment: Assessment, results: tuple[str, str]) -> None:
         self._examined.add(suspect.id)
         self.noise |= assessment.noise
         for sightings in self._sightings.values():
@@ -55,7 +56,7 @@ class Ledger:
         for change in assessment.changes:
             by_member.setdefault(change.member, []).append(change)
         for member, changes in by_member.items():
-            self._sightings.setdefault(member, {})[suspect.id] = self._sighting(suspect, changes, origins)
+            self._sightings.setdefault(member, {})[suspect.id] = self._sighting(suspect, results, changes, origins)
         self._sightings = {member: sightings for member, sightings in self._sightings.items() if sightings}
 
     def count(self, suspect: Suspect) -> None:
@@ -63,9 +64,9 @@ class Ledger:
         for member in suspect.differing:
             self._surveyed.setdefault(member, {})[suspect.id] = suspect.result("base") != suspect.result("change")
 
-    def _origins(self, suspect: Suspect, changes: list[Change]) -> dict[Change, tuple[list[Place], set[str]]]:
+    def _origins(self, suspect: Suspect, changes: list[Change]) -> Origins:
         """For each change, the edits and the frontier members that it comes from."""
-        origins: dict[Change, tuple[list[Place], set[str]]] = {}
+        origins: Origins = {}
         for change in sorted(changes, key=lambda each: (each.is_effect, -each.new.call.id)):
             below = [origins[each] for each in change.beneath]
             places = list(dict.fromkeys(place for found, _ in below for place in found))
@@ -87,18 +88,20 @@ class Ledger:
                 places.append(Place(next(iter(described), cause), "dependency"))
             elif cause in edits.kinds or edits.is_edited(cause):
                 members = [place for place in edits.members.values() if place.file == cause]
-                places += [place for place in members if place.name in ran] or members[:1] or [Place(cause, "file", cause)]
+                places += (
+                    [place for place in members if place.name in ran] or members[:1] or [Place(cause, "file", cause)]
+                )
         return places
 
     def _sighting(
-        self, suspect: Suspect, changes: list[Change], origins: dict[Change, tuple[list[Place], set[str]]]
+        self, suspect: Suspect, results: tuple[str, str], changes: list[Change], origins: Origins
     ) -> _Sighting:
         frontier = [change for change in changes if change.is_frontier]
         shown = (frontier or changes)[0]
         causes = list(dict.fromkeys(place for change in frontier or changes for place in origins[change][0]))
         files = sorted({place.file for place in causes} - {""})
         return _Sighting(
-            evidence=self._witness.evidence(shown, suspect, len(changes), files),
+            evidence=self._witness.evidence(shown, suspect, results, len(changes), files),
             transitions={hash(each) for change in changes for each in change.transitions},
             frontier_transitions={hash(each) for change in frontier for each in change.transitions},
             causes=causes,
@@ -226,14 +229,22 @@ class Ledger:
             if above := sorted((each for each in sightings.values() if name in each.comes_from), key=_plainest):
                 place = self._members[caller]
                 evidence = [sighting.evidence for sighting in above[:3]]
-                found.append(findings.Consequence(member_name=caller, file_path=place.file, line=place.line, evidence=evidence))
+                found.append(
+                    findings.Consequence(member_name=caller, file_path=place.file, line=place.line, evidence=evidence)
+                )
         return sorted(found, key=lambda each: (-len(each.evidence[0].base_call_path), each.member_name))
 
 
 def _plainest(sighting: _Sighting) -> tuple[object, ...]:
     evidence = sighting.evidence
     shortest_path = len(evidence.differences[0].path)
-    return (evidence.assertion_reacted, bool(evidence.input_differences), evidence.detail == "argsDigest", shortest_path, evidence.test_id)
+    return (
+        evidence.assertion_reacted,
+        bool(evidence.input_differences),
+        evidence.detail == "argsDigest",
+        shortest_path,
+        evidence.test_id,
+    )
 
 
 def _rank(member: findings.Member) -> tuple[object, ...]:

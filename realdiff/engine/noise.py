@@ -8,7 +8,7 @@ from realdiff.engine.difference import Difference, Location, Structure
 from realdiff.engine.outcomes import Reading
 
 Differ = Callable[[Reading, Reading, Structure, Container[Location]], list[Difference]]
-_WORDS = re.compile(r"[\w.:+/=-]+|\s+|.", re.S)
+_WORDS = re.compile(r"[\w.:+/=-]+|\s+|.", re.DOTALL)
 
 
 @dataclass

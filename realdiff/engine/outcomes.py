@@ -68,7 +68,9 @@ def outcome_differences(
     return found
 
 
-def effect_differences(old: Reading, new: Reading, structure: Structure, noise: Container[Location]) -> list[Difference]:
+def effect_differences(
+    old: Reading, new: Reading, structure: Structure, noise: Container[Location]
+) -> list[Difference]:
     if old.effects.equals(new.effects) or not (old.call.seed == new.call.seed or old.call.helper):
         return []
     before, after = dict(old.effects.root.entries()), dict(new.effects.root.entries())
@@ -80,7 +82,9 @@ def effect_differences(old: Reading, new: Reading, structure: Structure, noise: 
     return Comparison("effects", old.effects, new.effects, structure, noise).of_roots(pairs)
 
 
-def _yield_differences(old: Reading, new: Reading, structure: Structure, noise: Container[Location]) -> list[Difference]:
+def _yield_differences(
+    old: Reading, new: Reading, structure: Structure, noise: Container[Location]
+) -> list[Difference]:
     """How far a generator is run is its consumer's choice, until the generator itself ends."""
     found = []
     for number, (before, after) in enumerate(zip(old.yields, new.yields, strict=False)):

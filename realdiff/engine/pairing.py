@@ -74,7 +74,7 @@ def pair_calls(
         for run, call in enumerate(calls):
             if call is None or not call.outcome:
                 continue
-            key = (call.member, call.in_)
+            key: Hashable = (call.member, call.in_)
             queues = waiting.get(key) or waiting.setdefault(key, [deque() for _ in runs])
             queues[run].append((position, call))
             if all(queues):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import pairwise
 
 from realdiff.engine.values import CONTENT, Item, Node, Value
 
@@ -24,6 +25,7 @@ _SHAPES = re.compile(
     r"|(?<![\w+/-])(?P<encoded>[A-Za-z0-9+/]{40,}={0,2})"
 )
 _ASSIGNMENT = re.compile(r"""(?<![\w-])([\w-]{3,40})(?:=|["']\s?[:=]\s?|\s=\s(?=["']))["']?([^\s"'&,;)}\]<]{4,})""")
+_QUOTED = re.compile(r"""(['"])([^'"]{1,8})\1""")
 _SHORTEST_EMBEDDED = 6
 _SHORTEST_KNOWN = 3
 
@@ -43,21 +45,21 @@ class Redactor:
         self._names = [words for name in names if (words := words_of(name))]
         self._types, self._paths = list(types), [path.strip("/") for path in paths]
         self._known: set[str] = set()
-        self._pattern: re.Pattern[str] | None = None
+        self._by_start: dict[str, list[str]] = {}
         self.is_secret_name = lru_cache(maxsize=10_000)(self._is_secret_name)
         for name, value in (environment or {}).items():
             if self.is_secret_name(name) and name not in ("PWD", "OLDPWD") and len(value) >= _SHORTEST_EMBEDDED:
                 self._learn(value)
         hints = ["pass", "pwd", "token", "secret", "ssn", "email", "auth", "credential", "key", "cookie"]
         hints += [words[0] for words in self._names] + [name.rpartition(".")[2].strip("*") for name in self._types]
-        self.hint = re.compile("|".join(map(re.escape, hints)).encode(), re.I)
+        self.hint = re.compile("|".join(map(re.escape, hints)).encode(), re.IGNORECASE)
         """Finds every encoded value that is worth learning from."""
 
     def _is_secret_name(self, name: str) -> bool:
         if len(name) > 100:
             return False
         words = words_of(name)
-        pairs = zip(words, words[1:], strict=False)
+        pairs = pairwise(words)
         qualified = any(first in _KEY_QUALIFIERS and second in ("key", "keys", "tokens") for first, second in pairs)
         return qualified or not _SECRET_WORDS.isdisjoint(words) or self.is_configured_name(name)
 
@@ -116,7 +118,8 @@ class Redactor:
     def _learn(self, text: str) -> None:
         if len(text) >= _SHORTEST_KNOWN and text not in self._known:
             self._known.add(text)
-            self._pattern = None
+            for spelling in {text, repr(text)[1:-1]} if len(text) >= _SHORTEST_EMBEDDED else ():
+                self._by_start.setdefault(spelling[:_SHORTEST_EMBEDDED], []).append(spelling)
 
     def _spans(self, text: str) -> Iterable[tuple[int, int]]:
         for found in _SHAPES.finditer(text):
@@ -128,24 +131,47 @@ class Redactor:
                     yield found.span(2)
 
     def scrub(self, text: str) -> str:
-        if text in self._known:
-            return REDACTED
-        if self._pattern is None:
-            long_enough = sorted((each for each in self._known if len(each) >= _SHORTEST_EMBEDDED), key=len)
-            self._pattern = re.compile("|".join(map(re.escape, reversed(long_enough))) or "(?!)")
-        spans = sorted([*self._spans(text), *(found.span() for found in self._pattern.finditer(text))])
-        pieces, position = [], 0
-        for start, end in spans:
-            if start >= position:
-                pieces += [text[position:start], REDACTED]
-            position = max(position, end)
-        return "".join([*pieces, text[position:]])
+        """For text as the subject made it."""
+        return REDACTED if text in self._known else _blank(text, [*self._spans(text), *self._known_spans(text)])
+
+    def scrub_again(self, spelled: str) -> str:
+        """For a value that was spelled before all of the secrets were known."""
+        quoted = (found.span() for found in _QUOTED.finditer(spelled) if found[2].removesuffix("...") in self._known)
+        return _blank(spelled, [*quoted, *self._known_spans(spelled)])
+
+    def _known_spans(self, text: str) -> list[tuple[int, int]]:
+        spans = []
+        # Secrets are indexed by their first characters, as there may be very many.
+        for start in range(len(text) - _SHORTEST_EMBEDDED + 1) if self._by_start else ():
+            for secret in self._by_start.get(text[start : start + _SHORTEST_EMBEDDED], ()):
+                if text.startswith(secret, start):
+                    spans.append((start, start + len(secret)))
+                elif (cut := text.find("...", start, start + len(secret) + 3)) > 0 and secret.startswith(
+                    text[start:cut]
+                ):
+                    spans.append((start, cut))
+        return spans
+
+
+def _blank(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces, position = [], 0
+    for start, end in sorted(spans):
+        if start >= position:
+            pieces += [text[position:start], REDACTED]
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
 
 
 def text_of(value: Value, item: Item) -> str | None:
     """The text of a string, of bytes, or of a subclass of either."""
     node = value.node(item)
-    if node is not None and node.kind == "record" and node.keys and node.keys[-1] == CONTENT and node.type != "function":
+    if (
+        node is not None
+        and node.kind == "record"
+        and node.keys
+        and node.keys[-1] == CONTENT
+        and node.type != "function"
+    ):
         node = value.node(node.items[-1])
     if node is not None and node.kind == "text" and node.type in ("str", "bytes", "bytearray", "memoryview"):
         item = node.items[0]

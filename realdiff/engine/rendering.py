@@ -1,7 +1,7 @@
 """Spells values and differences for people, narrowed to what differs. Secrets go before any text is cut."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import Any
 
 from realdiff.engine.difference import ABSENT, Difference
@@ -12,7 +12,7 @@ from realdiff.engine.values import CONTENT, Item, Node, Value
 WIDTH = 140
 NOTHING = "(nothing)"
 _CONTEXT = 24
-_BRACKETS = {"list": "[]", "tuple": "()", "set": "{}", "dict": "{}"}
+_BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "set": ("{", "}"), "dict": ("{", "}")}
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Renderer:
         quoted = repr(_shorten(text, width))
         if node is None or node.type == "str":
             return quoted
-        return f"b{ascii(_shorten(text, width))}" if node.kind == "text" else f"{node.name}({quoted})"
+        return f"b{_shorten(text, width)!a}" if node.kind == "text" else f"{node.name}({quoted})"
 
     def _composite(self, value: Value, node: Node, width: int, depth: int, secret: bool) -> str:
         plain = _BRACKETS.get(node.type)
@@ -153,11 +153,13 @@ class Renderer:
             kept = [[index for index, each in enumerate(own) if each not in shared] for own in prints]
             start = 0
         else:
-            start = len(commonprefix(prints))
+            start = _shared_start(*prints)
             if difference.kind == "order":
-                old, new = (self.item(v, n.items[start], secret=secret) for v, n in zip(values, (before, after), strict=True))
+                old, new = (
+                    self.item(v, n.items[start], secret=secret) for v, n in zip(values, (before, after), strict=True)
+                )
                 return Spelled(f"{path}[{start}]", old, new, note)
-            end = len(commonprefix([own[start:][::-1] for own in prints]))
+            end = _shared_start(*(own[start:][::-1] for own in prints))
             kept = [list(range(start, len(own) - end)) for own in prints]
         if max(before.size, after.size) <= 3 and all(type(item) is not list for item in before.items + after.items):
             kept, start = [list(range(node.size)) for node in (before, after)], 0
@@ -166,6 +168,11 @@ class Renderer:
             for value, node, own in zip(values, (before, after), kept, strict=True)
         )
         return Spelled(f"{path}[{start}:]" if start else path, old, new, note if before.size != after.size else "")
+
+
+def _shared_start(old: Sequence[object], new: Sequence[object]) -> int:
+    unequal = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(unequal, min(len(old), len(new)))
 
 
 def _count(size: int) -> str:
@@ -179,8 +186,8 @@ def _shorten(text: str, width: int) -> str:
 def _narrow(old: str, new: str) -> tuple[str, str]:
     if max(len(old), len(new)) <= WIDTH // 2:
         return old, new
-    start = len(commonprefix([old, new]))
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = _shared_start(old, new)
+    end = _shared_start(old[start:][::-1], new[start:][::-1])
     first, last = max(start - _CONTEXT, 0), max(end - _CONTEXT, 0)
     before, after = ("..." * (first > 0) + text[first : len(text) - last] + "..." * (last > 0) for text in (old, new))
     return before, after

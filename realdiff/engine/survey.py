@@ -8,6 +8,7 @@ from realdiff.sides import SIDES, Side, other
 from realdiff.trace.events import FAILURES, LOADING, Result, Summary
 from realdiff.trace.runs import TestTrace
 
+UNFINISHED = frozenset(["hung", "crashed"])
 _NOTHING = Summary()
 
 
@@ -96,7 +97,9 @@ class Survey:
     def _is_blocked(self, trace: TestTrace, side: Side) -> bool:
         loading = self.loading.get(side)
         failed = self.unloadable[side]
-        return bool(loading and loading.failed) or trace.file in failed or any(f"{name}." in trace.id for name in failed)
+        return (
+            bool(loading and loading.failed) or trace.file in failed or any(f"{name}." in trace.id for name in failed)
+        )
 
     def _rematched(self) -> list[dict[Side, TestTrace]]:
         def moved(trace: TestTrace) -> str:
@@ -143,7 +146,8 @@ class Survey:
         if new.result == "xfailed" and old.result == "passed":
             self.lost[new.id] = "newly expected to fail"
         self.compared += new.id != LOADING and new.result != "unloadable"
-        differing = differing_members(old, new)
+        # A test that never ended left no digests.
+        differing = frozenset() if {old.result, new.result} & UNFINISHED else differing_members(old, new)
         if not differing and not (old.failed or new.failed):
             return None
         summaries = [old.summary or _NOTHING, new.summary or _NOTHING]

@@ -75,7 +75,9 @@ class Value:
             if depth or node.kind == "text":
                 parts = [self.fingerprint(each, depth - 1) for each in node.items]
                 if node.kind == "map":
-                    parts = list(zip([self.fingerprint(key, depth - 1) for key in node.keys or ()], parts, strict=False))
+                    parts = list(
+                        zip([self.fingerprint(key, depth - 1) for key in node.keys or ()], parts, strict=False)
+                    )
                 elif node.kind == "record":
                     parts = list(zip(node.keys or (), parts, strict=False))
             content = tuple(parts) if node.kind in ("list", "text") else frozenset(parts)

@@ -4,6 +4,7 @@ import hashlib
 import os
 import stat
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import anyio
@@ -14,12 +15,12 @@ _POLL_SECONDS = 0.25
 _IDLE_PER_SCAN = 4
 
 
-async def wait_for_edit(root: Path, since: str | None) -> str:
+async def wait_for_edit(root: Path, since: str | None, ignored: Sequence[Path] = ()) -> str:
     """Returns a fingerprint of the files that are not ignored, once it differs from `since` and holds still."""
     previous = None
     while True:
         began = time.monotonic()
-        current = await _fingerprint(root)
+        current = await _fingerprint(root, ignored)
         if since is None or current == previous != since:
             return current
         previous = current
@@ -27,10 +28,12 @@ async def wait_for_edit(root: Path, since: str | None) -> str:
         await anyio.sleep(max(_POLL_SECONDS, _IDLE_PER_SCAN * (time.monotonic() - began)))
 
 
-async def _fingerprint(root: Path) -> str:
-    digest, submodules = await anyio.to_thread.run_sync(_scan, root, await list_working_files(root))
+async def _fingerprint(root: Path, ignored: Sequence[Path]) -> str:
+    prefixes = tuple(f"{path.relative_to(root)}/" for path in ignored if path.is_relative_to(root))
+    paths = [path for path in await list_working_files(root) if not f"{path}/".startswith(prefixes)]
+    digest, submodules = await anyio.to_thread.run_sync(_scan, root, paths)
     for submodule in submodules:
-        digest += (await _fingerprint(submodule)).encode()
+        digest += (await _fingerprint(submodule, ignored)).encode()
     return hashlib.sha256(digest).hexdigest()
 
 

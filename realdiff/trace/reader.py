@@ -31,6 +31,7 @@ class _File:
     size: int = 0
     test: str = LOADING
     is_runner: bool = False
+    is_done: bool = False
     code: dict[int, events.Code] = field(default_factory=dict)
 
 
@@ -69,6 +70,8 @@ class TraceReader:
             if more:
                 await anyio.lowlevel.checkpoint()
             elif is_last:
+                strays = (file for file in self._files.values() if not (file.is_runner or file.is_done))
+                self.facts.reached_anywhere += [code for file in strays for code in file.code.values()]
                 return
             else:
                 with anyio.move_on_after(_POLL_SECONDS):
@@ -90,8 +93,7 @@ class TraceReader:
                     if file is None:
                         file = self._files[entry.name] = _File(entry.path, len(self._files))
                     if file.is_runner == runners and (size := entry.stat().st_size) > file.size:
-                        was_runner = file.is_runner
-                        more |= self._read_file(file, size) or file.is_runner != was_runner
+                        more |= self._read_file(file, size)
         return more
 
     def _read_file(self, file: _File, size: int) -> bool:
@@ -154,6 +156,7 @@ class TraceReader:
                     known[name] = known.get(name, 0) + digest
             case events.Gap():
                 facts.gaps.setdefault((event.kind, event.detail), file.test)
+                facts.tests_with_gaps.add(file.test)
             case events.Collected():
                 facts.collected += event.tests
             case events.Unloadable():
@@ -165,8 +168,10 @@ class TraceReader:
                 facts.runners += 1
                 self.running, self.since = LOADING, time.monotonic()
             case events.Done():
-                facts.finished_runners += 1
-                self.running, self.since = "", time.monotonic()
+                file.is_done = True
+                if file.is_runner:
+                    facts.finished_runners += 1
+                    self.running, self.since = "", time.monotonic()
             case events.Hello() if event.version != VERSION:
                 raise RefusalError(
                     f"A tracer wrote version {event.version} of the trace format, and this is version {VERSION}.",

@@ -35,7 +35,10 @@ class RunFacts:
     state: dict[str, dict[str, int]] = field(default_factory=lambda: {"initial": {}, "final": {}})
     gaps: dict[tuple[str, str], str] = field(default_factory=dict)
     """Each kind and detail, with the first test that it befell."""
+    tests_with_gaps: set[str] = field(default_factory=set)
     collected: list[str] = field(default_factory=list)
+    reached_anywhere: list[Code] = field(default_factory=list)
+    """By child processes that may have served any test."""
     runners: int = 0
     finished_runners: int = 0
     abandoned: bool = False

@@ -195,7 +195,9 @@ class _Outliner:
             if name != "__slots__":
                 self._add(self.names, prefix + name, "value", node, text, uses=uses, automatic=name == "pytestmark")
         if not names:
-            self.statements.append({"digest": _hash(text), "line": node.lineno, "end": node.end_lineno, "kind": "statement"})
+            self.statements.append(
+                {"digest": _hash(text), "line": node.lineno, "end": node.end_lineno, "kind": "statement"}
+            )
 
     def _definitions(self, nodes: Iterable[ast.AST], prefix: str) -> None:
         """Finds the functions and classes inside statements that are otherwise taken whole."""
@@ -259,13 +261,19 @@ def _is_receiver(node: ast.AST) -> bool:
 
 
 def _fields(node: ast.ClassDef, declarations: list[ast.stmt]) -> Iterator[str]:
-    names = [each.target.id for each in declarations if isinstance(each, ast.AnnAssign) and isinstance(each.target, ast.Name)]
+    names = [
+        each.target.id for each in declarations if isinstance(each, ast.AnnAssign) and isinstance(each.target, ast.Name)
+    ]
     for each in ast.walk(node):
         if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store) and _is_receiver(each.value):
             names.append(each.attr)
         elif isinstance(each, ast.Assign) and _last_name(each.targets[0]) == "__slots__":
             names += [str(slot.value) for slot in ast.walk(each.value) if isinstance(slot, ast.Constant)]
-        elif isinstance(each, ast.Assign) and each in declarations and _last_name(each.value) in ("ib", "field", "attrib"):
+        elif (
+            isinstance(each, ast.Assign)
+            and each in declarations
+            and _last_name(each.value) in ("ib", "field", "attrib")
+        ):
             names.append(_last_name(each.targets[0]))
     for name in names:
         is_private = name.startswith("__") and not name.endswith("__")

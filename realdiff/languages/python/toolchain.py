@@ -110,7 +110,7 @@ class PythonToolchain:
 
     def identity(self, side: Side) -> str:
         tracer = sha256(b"".join(file.read_bytes() for file in sorted(TRACER.rglob("*.py"))))
-        return f"{tracer.hexdigest()} {self._environments[side].identity}"
+        return f"{tracer.hexdigest()} {self._environments[side].identity} {self._env.get('PYTEST_ADDOPTS', '')}"
 
     def variables(self, side: Side, tree: Path, plan: Path | None) -> dict[str, str]:
         variables = self._environments[side].variables(self._env)
@@ -122,7 +122,10 @@ class PythonToolchain:
             variables["PYTHONHASHSEED"] = "0"
         for name in ("REALDIFF_PLAN", "REALDIFF_CHILD"):
             variables.pop(name, None)
-        if plan:
+        if plan is None:
+            # A build command that calls pip must not install into the user's own environment.
+            variables |= {"PIP_TARGET": str(tree / SITE_FOLDER), "PIP_UPGRADE": "1"}
+        else:
             search_path.insert(0, str(TRACER))
             variables["REALDIFF_PLAN"] = str(plan)
             plugins = ["realdiff_tracer.pytest_plugin", variables.get("PYTEST_PLUGINS")]

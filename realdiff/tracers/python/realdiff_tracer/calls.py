@@ -23,7 +23,20 @@ _weak_offset = vars(type)["__weakrefoffset__"].__get__
 
 class Call:
     __slots__ = (
-        *("causes", "code", "covered", "digested", "direct", "effects", "held", "helper", "id", "inputs", "kept", "ordered"),
+        *(
+            "causes",
+            "code",
+            "covered",
+            "digested",
+            "direct",
+            "effects",
+            "held",
+            "helper",
+            "id",
+            "inputs",
+            "kept",
+            "ordered",
+        ),
         *("parent", "partial", "reached", "seed", "stream", "valued", "via", "yields"),
     )
 

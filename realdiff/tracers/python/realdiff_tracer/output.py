@@ -20,7 +20,7 @@ class Streams:
 
     def marks(self) -> list[Mark]:
         """Where each readable standard stream ends now."""
-        marks = []
+        marks: list[Mark] = []
         for stream in (sys.stdout, sys.stderr):
             if stream is not self.unreadable:
                 try:
@@ -51,7 +51,7 @@ class Streams:
         return stream if self._bottom(stream) is not None else None
 
     def _bottom(self, stream: Any) -> Any:
-        buffer = self.wrapper.buffer.__get__(stream)  # type: ignore[attr-defined]
+        buffer = self.wrapper.buffer.__get__(stream)
         if type(buffer) in self.buffered:
             buffer = buffer.raw
         return buffer if issubclass(type(buffer), (self.memory, self.file)) else None
@@ -59,7 +59,7 @@ class Streams:
     def _position(self, store: Any) -> int:
         if issubclass(type(store), self.text):
             return self.text.tell(store)
-        buffer = self.wrapper.buffer.__get__(store)  # type: ignore[attr-defined]
+        buffer = self.wrapper.buffer.__get__(store)
         if type(buffer) is not self.file and not _overrides_writing(type(buffer)):
             self.wrapper.flush(store)
         bottom = self._bottom(store)

@@ -33,6 +33,7 @@ class Code:
         self.yields = bool(code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR))
         self.suspends = bool(code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR | CO_COROUTINE))
         self.names: frozenset[str] = frozenset()
+        self.reads = self.names
         self.shared: list[Any] | None = None
         self.stateful = False
         self.events = self.runs = 0
@@ -99,7 +100,9 @@ class Scope:
             return None
         found = self.codes[identity(code)] = Code(code, owner, file)
         if owner in (PRODUCT, HARNESS):
-            found.names = frozenset(_names(code))
+            found.names = found.reads = frozenset(_names(code))
+            if self.plan.names or self.plan.reach:
+                found.reads |= _reachable_by_string(found.names, namespace)
         if owner == PRODUCT:
             found.causes = self._changes_named(found, namespace)
             self._cast(found, namespace)
@@ -107,14 +110,9 @@ class Scope:
 
     def _changes_named(self, found: Code, namespace: dict[str, Any]) -> tuple[str, ...]:
         plan, names = self.plan, found.names
-        read = names & plan.names
+        read = found.reads & plan.names
         if found.file in plan.edited:
             read |= names.intersection(plan.edited[found.file]["names"])
-        if plan.names and not read and not names.isdisjoint(_DYNAMIC_LOOKUP):
-            # A name looked up by a computed string could be any that its module or class holds.
-            spaces = [vars(held) for name in names if type(held := namespace.get(name)) in (type(os), type)]
-            for space in [*spaces, namespace] if "globals" in names else spaces:
-                read |= plan.names.intersection(space) - {"__doc__"}
         if plan.packages:
             read |= {package for name in names if (package := _package_of(namespace, name)) in plan.packages}
         return tuple(sorted(read))
@@ -150,6 +148,15 @@ def _names(code: CodeType) -> Iterator[str]:
             yield constant
         elif type(constant) is CodeType and constant.co_name[0] == "<":
             yield from _names(constant)
+
+
+def _reachable_by_string(names: frozenset[str], namespace: dict[str, Any]) -> set[str]:
+    """A name that is looked up by a computed string could be any that the module or class holds."""
+    if names.isdisjoint(_DYNAMIC_LOOKUP):
+        return set()
+    holders = [held for name in names if type(held := namespace.get(name)) is type(os) or type(held) is type]
+    spaces = [*map(vars, holders), *([namespace] if "globals" in names else [])]
+    return {name for space in spaces for name in list(space) if type(name) is str and not name.startswith("__")}
 
 
 def _package_of(namespace: dict[str, Any], name: str) -> str:

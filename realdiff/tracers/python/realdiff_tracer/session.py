@@ -54,12 +54,13 @@ class Session:
         self.recorder = Recorder(plan, self.scope, self.writer)
         self.monitor = Monitor(plan, self.scope, self.recorder, self.gap)
         self.tracing = self.monitor.tracing
-        self.reach = Reach(self.writer) if plan.reach else None
+        self.reach = Reach(self.writer, self.monitor.world.opened) if plan.reach else None
         self.test, self.began = LOADING, self.clock()
         self.is_runner = self.is_child = False
         self.gaps: set[tuple[str, str]] = set()
         self.described: set[str] = set()
         self.module_count = 0
+        self.first_test = LOADING
 
         self.monitor.on_discovery = self.reach.add if self.reach else None
         self.monitor.hook("Popen.__init__", "/subprocess.py", follow_children(plan, self.gap))
@@ -167,7 +168,7 @@ class Session:
 
     def _report_reach(self) -> None:
         if self.reach:
-            self.reach.report(self.monitor.world.opened)
+            self.reach.report()
 
     def _describe_new_modules(self) -> None:
         if len(sys.modules) != self.module_count and self.plan.mode == "survey":
@@ -204,6 +205,9 @@ class Session:
     def _become_child(self) -> None:
         self.is_child, self.is_runner, self.test = True, False, ""
         self._follow_parent()
+        self.first_test = self.test
+        if self.reach:
+            self.reach.become_child()
         self.tracing.before_call = self._follow_parent
         self.tracing.after_call = self._hand_in
 
@@ -211,7 +215,6 @@ class Session:
         if not self.tracing.open_seeds:
             test = self.writer.published_test() or self.test or LOADING
             if test != self.test:
-                self._report_reach()
                 self._switch_to(test)
 
     def _hand_in(self) -> None:
@@ -226,11 +229,6 @@ class Session:
         self.tracing.main_thread = self.tracing.thread()
         self.recorder.summary = Summary()
         self._become_child()
-        if self.reach:
-            # Its numbering of code is the parent's, and it will not live to report.
-            self.reach = self.monitor.on_discovery = None
-            self.gap("forked", "")
-            self.writer.flush()
 
     def _exiting(self) -> None:
         if self.is_runner:
@@ -239,4 +237,7 @@ class Session:
             self.tracing.finish_all()
             self._summarise()
             self._report_reach()
+            if self.writer.published_test() == self.first_test:
+                # It served one test only.
+                self.writer.emit({"e": "done"})
         self.writer.flush()

@@ -12,8 +12,8 @@ from .shapes import module_of, mro_of, namespace_of, qualname_of
 
 _STORE_GLOBAL, _STORE_ATTR, _IMPORT = (opcode.opmap[name] for name in ("STORE_GLOBAL", "STORE_ATTR", "IMPORT_NAME"))
 _CONSTANT_TYPES = frozenset(
-    "str int float bool NoneType bytes tuple frozenset complex object Pattern Decimal Logger RootLogger Enum "
-    "date timedelta PurePath lock RLock".split()
+    "str int float bool NoneType bytes tuple frozenset complex object Pattern Decimal Logger RootLogger Enum date "
+    "timedelta PurePath lock RLock".split()
 )
 _CODE_TYPES = frozenset(
     "type module function builtin_function_or_method method property classmethod staticmethod cached_property "

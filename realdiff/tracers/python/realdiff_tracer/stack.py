@@ -1,6 +1,7 @@
 """Who called whom, read from the live frames and carried across tasks and threads."""
 
 from collections.abc import Iterator
+from itertools import islice
 from types import CoroutineType, FrameType
 from typing import Any
 
@@ -78,7 +79,7 @@ class Stack:
         return found
 
     def snapshot(self, frame: FrameType) -> list[Caller]:
-        return [(code, None, call) for code, _, call in self.callers(frame)][:200]
+        return [(code, None, call) for code, _, call in islice(self.callers(frame), 200)]
 
     def note_task(self, frame: FrameType, coroutine: Any) -> None:
         if type(coroutine) is CoroutineType and coroutine.cr_frame is not None:

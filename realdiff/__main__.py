@@ -1,0 +1,3 @@
+from realdiff.cli import main
+
+main()

@@ -1,0 +1,181 @@
+"""The commands and their options."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, TypeVar
+
+import asyncclick as click
+
+from realdiff.durations import parse_duration
+from realdiff.errors import RefusalError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
+_ALIASES = {"detect-language": "detect"}
+
+
+class Duration(click.ParamType[timedelta]):
+    name = "duration"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> timedelta:
+        try:
+            return value if isinstance(value, timedelta) else parse_duration(value)
+        except RefusalError as error:
+            self.fail(f"{error.cause} {error.remedy}", param, ctx)
+
+
+class Commands(click.Group):
+    """Runs `compare` unless the first argument names another command."""
+
+    async def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = _ALIASES.get(args[0], args[0]) if args else ""
+        if first in self.commands:
+            return await super().parse_args(ctx, [first, *args[1:]])
+        if first and not first.startswith("-") and not Path(first).exists():
+            for nearest in difflib.get_close_matches(first, list(self.commands), n=1):
+                raise click.UsageError(f"'{first}' is neither a folder nor a command. Did you mean '{nearest}'?")
+        return await super().parse_args(ctx, ["compare", *args])
+
+
+class Compare(click.Command):
+    """Its help is the program's help."""
+
+    def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_usage("realdiff", "[REPO] [OPTIONS]")
+        formatter.write_usage("realdiff", "COMMAND [ARGS]", prefix="       ")
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        others = [
+            (name, command.get_short_help_str(60)) for name, command in realdiff.commands.items() if command is not self
+        ]
+        with formatter.section("Commands"):
+            formatter.write_dl(others)
+        super().format_epilog(ctx, formatter)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+def realdiff() -> None:
+    pass
+
+
+def _with(*decorators: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    def apply(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+repo_argument = click.argument("repo", type=PATH, default=".")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+run_options: Callable[[Any], Any] = _with(
+    click.option(
+        "--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="CPU budget. Default: the usable cores."
+    ),
+    click.option("--timeout", type=Duration(), help="Limit for one test. Default: derived from the other side."),
+    click.option("--pipeline", type=PATH, metavar="FILE", help="A pipeline of your own, with extra stages."),
+    click.option("--cache-dir", type=PATH, metavar="DIR", help="Remember what the base's tests reach."),
+    click.option("--cache-retention", type=Duration(), default="1d", help="How long an entry serves. Default: 1d."),
+    click.option("--run-id", metavar="NAME", help="A name for status and cancel."),
+    click.option("--work", type=PATH, metavar="DIR", help="Where to put checkouts and traces."),
+    click.option("--keep", is_flag=True, help="Keep the checkouts."),
+    click.option("--keep-traces", type=Duration(), help="Keep the traces, unredacted, for this long (12h)."),
+)
+
+
+@realdiff.command(
+    cls=Compare,
+    epilog="Exit codes: 0 clean, 1 findings or regressed tests, 3 refused, 4 realdiff failed, 5 the build failed.",
+)
+@repo_argument
+@click.option("--base", metavar="REF", help="What the change merges into. Default: the default branch.")
+@click.option("--pr", metavar="REF", help="The change. Default: the working tree.")
+@click.option("--staged", is_flag=True, help="Compare what is staged with HEAD.")
+@click.option("--commit", metavar="REV", help="Compare a commit with its parent.")
+@click.option("--range", metavar="A..B", help="Compare B with its merge base with A.")
+@click.option("--findings", type=PATH, metavar="FILE", help="Write findings.json here.")
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON, in place of the report.")
+@click.option("--events", type=PATH, metavar="FILE", help="Write NDJSON events as they happen (- for stdout).")
+@click.option("--timeline", type=PATH, metavar="FILE", help="Write the stages in the Chrome trace format.")
+@click.option("--fail-fast", is_flag=True, help="Stop at the first confirmed unexpected finding.")
+@click.option("--watch", is_flag=True, help="Compare the working tree again on every save.")
+@click.option("--exhaustive", is_flag=True, help="Trace every call. Slow; the default must agree with it.")
+@click.option("--strict", is_flag=True, help="Count findings of any confidence as fit for a comment.")
+@click.option("--deadline", type=Duration(), help="Limit for the whole run.")
+@run_options
+@click.option("--no-cache", is_flag=True, help="Ignore --cache-dir.")
+@click.option("--verbose", "-v", is_flag=True, help="Log every event to stderr.")
+@click.version_option(package_name="realdiff", prog_name="realdiff")
+async def compare(**given: Any) -> int:
+    """Show what a change does, outside its own diff, that no test noticed."""
+    from realdiff.cli.comparing import run_comparison
+
+    return await run_comparison(given)
+
+
+@realdiff.command()
+@click.argument("which", required=False, metavar="[N|MEMBER]")
+@click.option("--findings", type=PATH, metavar="FILE", help="Default: the last run in this repository.")
+@click.option("--repo", type=PATH, default=".", metavar="DIR")
+@json_option
+def show(which: str | None, findings: Path | None, repo: Path, as_json: bool) -> None:
+    """Show one finding in full."""
+    from realdiff.cli.showing import show_finding
+
+    show_finding(which, findings, repo, as_json)
+
+
+@realdiff.command()
+@repo_argument
+async def detect(repo: Path) -> None:
+    """Print the language, folder and commands that would be used."""
+    from realdiff.cli.showing import show_project
+
+    await show_project(repo)
+
+
+@realdiff.command()
+@repo_argument
+@click.option("--target", required=True, metavar="REF", help="The commit that changes will branch from.")
+@run_options
+async def warm(target: str, **given: Any) -> int:
+    """Fill the cache for a base, ahead of its pull requests."""
+    from realdiff.cli.comparing import run_warming
+
+    return await run_warming(target, given)
+
+
+@realdiff.command()
+@click.argument("run_id", required=False)
+@click.option("--run-id", "named", metavar="NAME", hidden=True)
+@json_option
+def status(run_id: str | None, named: str | None, as_json: bool) -> None:
+    """List the runs in progress, and the folders kept."""
+    from realdiff.cli.controlling import show_status
+
+    show_status(run_id or named, as_json)
+
+
+@realdiff.command()
+@click.argument("run_id", required=False)
+@click.option("--run-id", "named", metavar="NAME", hidden=True)
+@json_option
+def cancel(run_id: str | None, named: str | None, as_json: bool) -> None:
+    """Stop a run from another terminal."""
+    from realdiff.cli.controlling import cancel_one
+
+    cancel_one(run_id or named, as_json)
+
+
+@realdiff.command()
+@json_option
+def cleanup(as_json: bool) -> None:
+    """Remove what finished and killed runs left."""
+    from realdiff.cli.controlling import clean_up
+
+    clean_up(as_json)

@@ -1,0 +1,221 @@
+"""compare, with or without --watch, and warm."""
+
+import dataclasses
+import json
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import anyio
+
+from realdiff import api
+from realdiff.cli.logs import event_logger
+from realdiff.cli.output import complain, write_lines
+from realdiff.cli.showing import last_findings_path
+from realdiff.errors import RealdiffError, RefusalError, ToolError
+from realdiff.events import Event, VerdictEvent, as_json
+from realdiff.files import check_writable, user_cache, write_atomically, write_error
+from realdiff.findings import Findings
+from realdiff.git.repository import find_root
+from realdiff.git.request import Request
+from realdiff.git.watch import wait_for_edit
+from realdiff.options import Options
+from realdiff.report import terminal
+from realdiff.report.progress import progress_on
+from realdiff.report.timeline import timeline
+
+Listener = Callable[[Event], None]
+
+
+@dataclass(frozen=True)
+class Outputs:
+    findings: Path | None
+    events: Path | None
+    timeline: Path | None
+    as_json: bool
+    verbose: bool
+
+    @property
+    def stdout_is_taken(self) -> bool:
+        return self.as_json or self.events == Path("-")
+
+
+class Stop:
+    """Turns signals into cancellation, so that every process and folder is cleared away."""
+
+    def __init__(self) -> None:
+        self.exit_code: int | None = None
+        self.action: Callable[[int], None] = lambda exit_code: None
+
+    @asynccontextmanager
+    async def listening(self) -> AsyncIterator[None]:
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        # Under nohup a hang-up is meant to be ignored.
+        numbers += [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)
+
+        async def listen(signals: AsyncIterator[signal.Signals]) -> None:
+            async for number in signals:
+                self.exit_code = self.exit_code or 128 + number
+                self.action(self.exit_code)
+
+        try:
+            with anyio.open_signal_receiver(*numbers) as signals:
+                async with anyio.create_task_group() as group:
+                    group.start_soon(listen, signals)
+                    yield
+                    group.cancel_scope.cancel()
+        except BaseExceptionGroup as errors:
+            raise _first(errors) from None
+
+
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _taken(kind: Any, given: dict[str, Any]) -> dict[str, Any]:
+    return {field.name: given[field.name] for field in dataclasses.fields(kind) if field.name in given}
+
+
+async def run_comparison(given: dict[str, Any]) -> int:
+    given["cache_dir"] = None if given["no_cache"] else given["cache_dir"]
+    given["findings"] = given["findings"] or (given["work"] and given["work"] / "findings.json")
+    options = Options(sides=Request(**_taken(Request, given)), **_taken(Options, given))
+    outputs = Outputs(**_taken(Outputs, given))
+    if outputs.as_json and outputs.events == Path("-"):
+        raise RefusalError("--json and `--events -` would both write to standard output.", "Give --events a file.")
+    if given["watch"] and options.sides != Request(base=options.sides.base):
+        raise RefusalError("--watch compares the working tree.", "Leave out --pr, --staged, --commit and --range.")
+    for path in filter(None, (outputs.findings, outputs.timeline, options.cache_dir and options.cache_dir / "entry")):
+        check_writable(path)
+    stop = Stop()
+    with _event_listeners(outputs) as listeners:
+        async with stop.listening():
+            if given["watch"]:
+                return await _watch(options, outputs, listeners, stop)
+            return _deliver(await _compare(options, listeners, stop), options, outputs)
+
+
+@contextmanager
+def _event_listeners(outputs: Outputs) -> Iterator[list[Listener]]:
+    listeners = [event_logger()] if outputs.verbose else []
+    with ExitStack() as stack:
+        if path := outputs.events:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                stream = stack.enter_context(open(1 if path == Path("-") else path, "wb", 0, closefd=path != Path("-")))
+            except OSError as error:
+                raise write_error(path, error) from error
+
+            def write(event: Event) -> None:
+                try:
+                    data = json.dumps(line).encode() + b"\n" if (line := as_json(event)) else b""
+                    while data:
+                        data = data[stream.write(data) :]
+                except OSError as error:
+                    raise write_error(Path("standard output") if path == Path("-") else path, error) from error
+
+            listeners.append(write)
+        yield listeners
+
+
+async def _compare(options: Options, listeners: list[Listener], stop: Stop) -> Findings:
+    findings, failure = None, None
+    with progress_on(sys.stderr) as progress:
+        async with api.compare(options) as comparison:
+            stop.action = comparison.cancel
+            if stop.exit_code:
+                comparison.cancel(stop.exit_code)
+            async for event in comparison:
+                findings = event.findings if isinstance(event, VerdictEvent) else findings
+                try:
+                    for listener in () if failure else (progress.show, *listeners):
+                        listener(event)
+                except (ToolError, OSError) as error:
+                    failure = error if isinstance(error, ToolError) else write_error(Path("standard error"), error)
+                    comparison.cancel(failure.exit_code)
+    assert findings is not None
+    return findings.spoiled_by(failure) if failure else findings
+
+
+def _deliver(findings: Findings, options: Options, outputs: Outputs) -> int:
+    """The findings file comes last, so that it never says clean for a run that then failed."""
+    try:
+        if outputs.timeline:
+            write_atomically(outputs.timeline, timeline(findings))
+        _print(findings, outputs)
+    except (ToolError, OSError) as error:
+        findings = findings.spoiled_by(
+            error if isinstance(error, ToolError) else write_error(Path("standard output"), error)
+        )
+    if findings.refusal:
+        with suppress(OSError):
+            complain(findings.refusal.reason, findings.refusal.remedy)
+    document = findings.to_json()
+    with suppress(RealdiffError, OSError):  # Only `show` needs this copy.
+        (last := last_findings_path(options.repo)).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(last, document)
+    if outputs.findings:
+        write_atomically(outputs.findings, document)
+    return findings.exit_code
+
+
+def _print(findings: Findings, outputs: Outputs) -> None:
+    if outputs.as_json:
+        sys.stdout.buffer.write(findings.to_json())
+        sys.stdout.flush()
+    elif findings.status == "analyzed" or findings.members:
+        lines = terminal.report(findings)
+        lines += [terminal.Line("", "`realdiff show 1` has a finding in full.")] * bool(findings.members)
+        write_lines(lines, sys.stderr if outputs.stdout_is_taken else sys.stdout)
+
+
+async def _watch(options: Options, outputs: Outputs, listeners: list[Listener], stop: Stop) -> int:
+    root = find_root(options.repo)
+    ours = [path for path in (outputs.findings, outputs.events, outputs.timeline, options.cache_dir) if path]
+    if options.cache_dir is None:
+        options = dataclasses.replace(options, cache_dir=user_cache() / "watch")
+    ignored = [Path(os.path.realpath(path)) for path in ours]
+    seen = await wait_for_edit(root, None, ignored)
+    while not stop.exit_code:
+        superseded = False
+        async with anyio.create_task_group() as group:
+
+            async def notice_edit() -> None:
+                nonlocal seen, superseded
+                seen, superseded = await wait_for_edit(root, seen, ignored), True
+                stop.action(128 + signal.SIGINT)
+
+            stop.action = lambda exit_code: None
+            group.start_soon(notice_edit)
+            findings = await _compare(options, listeners, stop)
+            stop.action = lambda exit_code: group.cancel_scope.cancel()
+            if stop.exit_code:
+                group.cancel_scope.cancel()
+            elif superseded:
+                write_lines([terminal.Line("", "Files changed; starting again.")], sys.stderr)
+            else:
+                _deliver(findings, options, outputs)
+                write_lines(
+                    [terminal.Line(), terminal.Line("Watching for changes. Ctrl-C ends it.", "", "quiet")], sys.stderr
+                )
+    return stop.exit_code
+
+
+async def run_warming(target: str, given: dict[str, Any]) -> int:
+    options, stop = Options(**_taken(Options, given)), Stop()
+    if options.cache_dir:
+        check_writable(options.cache_dir / "entry")
+    async with stop.listening():
+        with anyio.CancelScope() as scope, progress_on(sys.stderr) as progress:
+            stop.action = lambda exit_code: scope.cancel()
+            warmed = await api.warm(target, options, progress.show)
+    if stop.exit_code:
+        return stop.exit_code
+    what = f"Cached what {warmed.tests:,} tests reach" if warmed.tests else "The cache was warm already"
+    write_lines([terminal.Line("", f"{what} for {target} ({warmed.commit[:7]}).")], sys.stdout)
+    return 0

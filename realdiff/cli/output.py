@@ -1,0 +1,20 @@
+"""Writes to the user: the report to standard output, all else to standard error."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import TextIO
+
+from realdiff.report import terminal
+
+
+def write_lines(lines: Sequence[terminal.Line], stream: TextIO) -> None:
+    is_terminal = stream.isatty()
+    width = (os.get_terminal_size(stream.fileno()).columns or 80) if is_terminal else None
+    colour = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    stream.write(terminal.render(lines, width, colour))
+    stream.flush()
+
+
+def complain(cause: str, remedy: str) -> None:
+    write_lines(terminal.refusal(cause, remedy), sys.stderr)

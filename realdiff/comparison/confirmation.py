@@ -1,0 +1,338 @@
+"""Repeats the tests that differed, with values, until each is confirmed or explained.
+
+A test starts alone, beside other runs. If its result then differs from the survey's it is repeated with nothing else
+running, and if it cannot stand alone, or its difference vanishes, after the tests that preceded it.
+"""
+
+import itertools
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import anyio
+from msgspec.structs import replace
+
+from realdiff.comparison.results import Fate, Results, Ruling
+from realdiff.comparison.rounds import Context, Round
+from realdiff.comparison.test_runs import Job, Run, run_tests
+from realdiff.engine.changes import BASE_RUNS, CHANGE_RUNS, Assessment, Circumstances, Pattern, assess
+from realdiff.engine.evidence import Witness
+from realdiff.engine.ledger import Ledger
+from realdiff.engine.state import differing
+from realdiff.engine.survey import UNFINISHED, Suspect, differing_members
+from realdiff.files import remove_tree
+from realdiff.scheduler.scheduler import Stage
+from realdiff.sides import SIDES, Side
+from realdiff.trace.events import FAILURES, LOADING
+from realdiff.trace.plan import Mode, Selection
+from realdiff.trace.runs import TestTrace
+
+_PRIORITY = 10
+_LARGE_BATCH = 40
+_RECORDING_SLOWDOWN = 20
+_COLLISION = re.compile(r"in use|locked|already exists|FileExists|deadlock|busy", re.IGNORECASE)
+
+
+@dataclass(frozen=True, order=True)
+class Setting:
+    company: bool = False
+    serial: bool = False
+
+
+@dataclass(eq=False)
+class Case:
+    suspect: Suspect
+    recorded: bool
+    passes_untraced: bool = False
+    runs: dict[Side, list[TestTrace | None]] = field(default_factory=lambda: {side: [] for side in SIDES})
+
+    def failures(self, side: Side) -> set[bool | None]:
+        return {trace.failed if trace else None for trace in self.runs[side]}
+
+    def surveyed(self, side: Side) -> bool | None:
+        result = self.suspect.result(side)
+        return None if result is None else result in FAILURES
+
+    def traces(self, side: Side) -> list[TestTrace]:
+        return [trace for trace in self.runs[side] if trace and trace.result not in UNFINISHED]
+
+
+class Confirmer:
+    def __init__(self, context: Context, ledger: Ledger, witness: Witness, publish: Callable[[], None]) -> None:
+        self._context, self._ledger, self._witness, self._publish = context, ledger, witness, publish
+        self.results = Results()
+        self.noisy_state: set[str] = set()
+        self.changed_state: set[str] = set()
+        self._numbers = {side: itertools.count(1) for side in SIDES}
+        self._later: dict[Setting, list[Case]] = {}
+        self._accused: dict[Setting, list[Case]] = {}
+        self._failing: list[Case] = []
+        self._overlapped = False
+        self.engine_seconds = 0.0
+
+    async def examine(self, survey: Round, recorded: list[Suspect], doubtful: list[Suspect]) -> None:
+        """Does what can be done beside a running survey, and leaves the rest for `conclude`."""
+        self._overlapped |= not survey.finished.is_set()
+        cases, chosen = [], set(recorded)
+        for suspect in [*recorded, *doubtful]:
+            case = Case(suspect, suspect in chosen)
+            if suspect.result("change") == "hung" and suspect.is_in_doubt:
+                self._accused.setdefault(Setting(), []).append(case)
+            elif suspect.result("base") in UNFINISHED:
+                self._rule(case, "unfinished" if case.surveyed("change") else "fixed")
+            elif case.recorded or (suspect.is_in_doubt and suspect.id not in self.results.rulings):
+                cases.append(case)
+            elif not suspect.is_in_doubt:
+                self._note_failing(case)
+        await self._repeat(survey, cases, Setting())
+
+    async def conclude(self, survey: Round) -> None:
+        while self._later or self._accused or self._failing:
+            if self._failing:
+                await self._try_failing_untraced(survey)
+            elif self._accused:
+                await self._verify(survey, *self._accused.popitem())
+            else:
+                setting = min(self._later)
+                await self._repeat(survey, self._later.pop(setting), setting)
+
+    async def _repeat(self, survey: Round, cases: list[Case], setting: Setting) -> None:
+        runs: dict[Side, list[Run]] = {side: [] for side in SIDES}
+        for case in cases:
+            case.runs = {side: [] for side in SIDES}
+        wave: Sequence[Side] = SIDES
+        while cases:
+            await self._wave(survey, cases, wave, setting, runs)
+            cases = [case for case in cases if self._is_steady(case, setting)]
+            began = time.monotonic()
+            cases = await anyio.to_thread.run_sync(self._settle, cases, setting, abandon_on_cancel=True)
+            self.engine_seconds += time.monotonic() - began
+            self._publish()
+            wave = _next_wave(len(runs["base"]), len(runs["change"]), len(cases), any(case.recorded for case in cases))
+        self._compare_state(runs)
+        for run in itertools.chain(*runs.values()) if not self._context.options.keep_traces else ():
+            for folder in run.folders:
+                remove_tree(folder)
+
+    async def _wave(
+        self, survey: Round, cases: list[Case], sides: Sequence[Side], setting: Setting, runs: dict[Side, list[Run]]
+    ) -> None:
+        stages, seen = [], []
+        for side in sides:
+            run = Run()
+            traces: dict[str, TestTrace] = {}
+            stages.append(self._stage(survey, cases, side, "record", setting, run, traces, seed=len(runs[side])))
+            runs[side].append(run)
+            seen.append((side, traces))
+        await self._context.scheduler.complete(*stages)
+        for side, traces in seen:
+            for case in cases:
+                case.runs[side].append(traces.get(case.suspect.selectors[side]))
+
+    def _stage(
+        self,
+        survey: Round,
+        cases: list[Case],
+        side: Side,
+        mode: Mode,
+        setting: Setting,
+        run: Run,
+        traces: dict[str, TestTrace],
+        seed: int = 0,
+    ) -> Stage:
+        context = self._context
+        selectors = {case.suspect.selectors[side]: case.suspect.id for case in cases}
+        files = frozenset(trace.file for case in cases for trace in case.suspect.traces.values())
+        selection = Selection(
+            only=frozenset(selectors),
+            company=setting.company,
+            only_files=None if setting.company or "" in files else files,
+            record=frozenset(case.suspect.selectors[side] for case in cases if case.recorded),
+        )
+        watch = frozenset().union(*(case.suspect.stack for case in cases if case.recorded))
+
+        def limit(test: str) -> float:
+            return survey.limit(side, selectors.get(test, test)) * (_RECORDING_SLOWDOWN if mode == "record" else 1)
+
+        def take(trace: TestTrace) -> None:
+            if trace.id in selectors:
+                traces[trace.id] = trace
+
+        async def execute() -> str:
+            job = Job(side, mode, replace(survey.focus[side], watch=watch), selection, limit, seed)
+            await run_tests(context.subject, context.scope, job, run, take)
+            context.learn_members(side, run.facts)
+            manner = [word for word, is_so in (("in company", setting.company), ("alone", setting.serial)) if is_so]
+            return ", ".join(
+                [f"{len(cases)} test{'s' * (len(cases) != 1)}", *manner, *["untraced"] * (mode == "plain")]
+            )
+
+        name = f"repeat {side} {next(self._numbers[side])}"
+        return Stage(name, execute, priority=_PRIORITY, overdraft=context.jobs > 1, exclusive=setting.serial)
+
+    def _is_steady(self, case: Case, setting: Setting) -> bool:
+        """Whether this setting serves. If it does not, the case is put down for a stricter one."""
+        if all(case.failures(side) == {case.surveyed(side)} for side in SIDES):
+            if setting.company or not self._has_vanished(case):
+                return True
+            return self._defer(case, Setting(company=True, serial=setting.serial))
+        if setting == Setting(company=True, serial=True):
+            return True
+        regressed = case.surveyed("change") and not case.surveyed("base")
+        if setting.serial and not regressed and all(case.failures(side) == {False} for side in SIDES):
+            return True
+        all_passed = not any(map(case.surveyed, SIDES))
+        cannot_stand_alone = all_passed and all(False not in case.failures(side) for side in SIDES)
+        if setting == Setting() and not cannot_stand_alone:
+            return self._defer(case, Setting(serial=True))
+        return self._defer(case, Setting(company=True, serial=setting.company or not all_passed))
+
+    def _has_vanished(self, case: Case) -> bool:
+        bases, changes = case.traces("base"), case.traces("change")
+        if not (case.recorded and case.suspect.differing and len(bases) == len(changes) == 1):
+            return False
+        return not differing_members(bases[0], changes[0])
+
+    def _defer(self, case: Case, setting: Setting) -> bool:
+        case.recorded = len(case.suspect.traces) == len(SIDES)
+        self._later.setdefault(setting, []).append(case)
+        return False
+
+    def _settle(self, cases: list[Case], setting: Setting) -> list[Case]:
+        """Concludes the cases that have been seen often enough, and returns the others."""
+        assessments = {case: self._assess(case) for case in cases if case.recorded}
+        noise = self._ledger.noise.union(*(each.noise for each in assessments.values()))
+        remaining = [case for case in cases if _needs_more(case, assessments.get(case), noise)]
+        waiting = set(remaining)
+        concluded = [case for case in cases if case not in waiting]
+        for case in concluded:
+            if case in assessments and assessments[case].changes:
+                self._witness.learn_secrets(itertools.chain(*(case.traces(side)[0].calls() for side in SIDES)))
+        for case in concluded:
+            if case in assessments:
+                self._ledger.record(case.suspect, assessments[case], self._results_of(case))
+            self._conclude_result(case, setting)
+        return remaining
+
+    def _assess(self, case: Case) -> Assessment:
+        bases, changes = case.traces("base"), case.traces("change")
+        if not (bases and changes):
+            return Assessment()
+        context = self._context
+        return assess(bases, changes, Circumstances(context.edits, context.members, case.suspect.inputs_edited))
+
+    def _results_of(self, case: Case) -> tuple[str, str]:
+        before, after = (next((trace.result for trace in case.runs[side] if trace), "absent") for side in SIDES)
+        return before, after
+
+    def _conclude_result(self, case: Case, setting: Setting) -> None:
+        base, change = (case.failures(side) for side in SIDES)
+        times_failed = sum(bool(trace and trace.failed) for trace in case.runs["change"]) + bool(
+            case.surveyed("change")
+        )
+        if any(None in case.failures(side) and case.surveyed(side) is False for side in SIDES):
+            self._rule(case, "unrepeatable")
+        elif True not in base and change == {True}:
+            if case.passes_untraced and setting.serial:
+                self._rule(case, "disturbed")
+            else:
+                self._accused.setdefault(setting, []).append(case)
+        elif True not in base and not case.surveyed("base") and True in change and times_failed > 1:
+            self._rule(case, "regressed")
+        elif base == {True} and True not in change and case.surveyed("base"):
+            self._rule(case, "fixed")
+        elif base == change == {True}:
+            if case.passes_untraced:
+                self._rule(case, "disturbed")
+            elif setting.serial:
+                self._rule(case, "failing")
+            else:
+                self._note_failing(case)
+        elif True in base | change:
+            self._rule(case, "flaky")
+        else:
+            self.results.rulings.pop(case.suspect.id, None)
+
+    def _note_failing(self, case: Case) -> None:
+        if case.suspect.id not in self.results.rulings:
+            self._rule(case, "unfinished" if case.suspect.result("change") in UNFINISHED else "failing")
+            self._failing += [case] if case.suspect.result("change") == "failed" and case.suspect.id != LOADING else []
+
+    async def _try_failing_untraced(self, survey: Round) -> None:
+        """A test that fails on both sides gives little evidence, so make sure that we are not the cause."""
+        is_split = survey.selection.shards > 1
+        cases, self._failing = self._failing, []
+        cases = [
+            case
+            for case in cases
+            if is_split
+            or self._overlapped
+            or any(trace.summary or _COLLISION.search(trace.message) for trace in case.suspect.traces.values())
+        ]
+        setting = Setting(company=is_split, serial=True)
+        for case in await self._passing_untraced(survey, cases, setting):
+            self._defer(case, setting)
+
+    async def _verify(self, survey: Round, setting: Setting, cases: list[Case]) -> None:
+        """A regression stands if the change fails untraced too, with nothing else running."""
+        serial = Setting(setting.company, serial=True)
+        hung = [case for case in cases if case.suspect.result("change") == "hung"]
+        # Each hang costs its whole time limit, so one speaks for the rest.
+        passing = await self._passing_untraced(survey, [case for case in cases if case not in hung[1:]], serial)
+        passing += hung[1:] if hung and hung[0] in passing else []
+        for case in cases:
+            if case not in passing:
+                self._rule(case, "regressed")
+            elif setting.serial:
+                self._rule(case, "disturbed")
+            else:
+                self._defer(case, serial)
+
+    async def _passing_untraced(self, survey: Round, cases: list[Case], setting: Setting) -> list[Case]:
+        traces: dict[str, TestTrace] = {}
+        if cases:
+            await self._context.scheduler.complete(
+                self._stage(survey, cases, "change", "plain", setting, Run(), traces)
+            )
+        for case in cases:
+            trace = traces.get(case.suspect.selectors["change"])
+            case.passes_untraced = not trace.failed if trace else case.suspect.result("change") == "unloadable"
+        return [case for case in cases if case.passes_untraced]
+
+    def _rule(self, case: Case, fate: Fate) -> None:
+        seen = {
+            side: [*filter(None, case.runs[side]), *filter(None, [case.suspect.traces.get(side)])] for side in SIDES
+        }
+        failure = next((trace for side in reversed(SIDES) for trace in seen[side] if trace.failed), None)
+        before = seen["base"][0].result if seen["base"] else None
+        after = (
+            failure.result if failure and fate == "regressed" else seen["change"][0].result if seen["change"] else None
+        )
+        self.results.rulings[case.suspect.id] = Ruling(fate, before, after, failure.message if failure else "")
+
+    def _compare_state(self, runs: dict[Side, list[Run]]) -> None:
+        """Later waves run fewer tests, so only runs of the same tests are compared."""
+        for side_runs in (runs["base"], [*runs["base"][:1], *runs["change"][:1]]):
+            found = self.noisy_state if side_runs is runs["base"] else self.changed_state
+            for first, second in itertools.pairwise(side_runs):
+                if len(first.facts.collected) == len(second.facts.collected):
+                    found |= differing(first.facts.state["final"], second.facts.state["final"])
+
+
+def _needs_more(case: Case, assessment: Assessment | None, noise: set[Pattern]) -> bool:
+    bases, changes = len(case.runs["base"]), len(case.runs["change"])
+    if assessment and (assessment.changes or assessment.unsettled):
+        return bases < BASE_RUNS or changes < CHANGE_RUNS or assessment.may_be_luck(noise, min(bases, changes))
+    # The survey was one run of each side.
+    is_accused = True in case.failures("change") and case.failures("base") == {False}
+    return is_accused and bases + 1 < BASE_RUNS
+
+
+def _next_wave(bases: int, changes: int, cases: int, recording: bool) -> Sequence[Side]:
+    """The change's runs fall between the base's, so that a ticking clock shows as noise."""
+    if bases == 1 and (cases > _LARGE_BATCH or not recording):
+        return ["base"]
+    if bases == 1:
+        return ["base", "change", "base"]
+    return ["change", "base"]

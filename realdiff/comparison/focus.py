@@ -1,0 +1,54 @@
+"""Turns the edits into what each side's tracer listens for."""
+
+from realdiff.comparison.subject import Subject
+from realdiff.edits.analysis import add_edits
+from realdiff.edits.model import Edits
+from realdiff.git.repository import FileChange
+from realdiff.sides import SIDES, Side
+from realdiff.trace.plan import Focus
+
+_BUILD_LEFTOVERS = (".realdiff-site/", "build/", ".egg-info/", ".dist-info/")
+
+
+async def add_build_edits(subject: Subject, edits: Edits, tracked: set[str]) -> None:
+    """What differs between the built sides is edited too: dependencies, and generated files."""
+    dependencies = subject.dependencies
+    edits.packages, edits.dependencies = dependencies.packages, dependencies.descriptions
+    if dependencies.untraceable:
+        edits.unbounded = "a dependency with native code changed"
+    if subject.generates_files:
+        generated = [
+            FileChange(path, None, "modified")
+            for path in await subject.pool.differences()
+            if path not in tracked and not any(part in path for part in _BUILD_LEFTOVERS)
+        ]
+        # Binaries differ from build to build; their sources are among the data files already.
+        sources = [change for change in generated if subject.toolchain.is_source(change.path)]
+        await add_edits(edits, sources, subject.built, subject.toolchain)
+        edits.generated = {change.path for change in generated if change not in sources}
+
+
+async def focus_on(subject: Subject, edits: Edits, exhaustive: bool) -> dict[Side, Focus]:
+    toolchain = subject.toolchain
+    values = sorted(edits.changed_names)
+    # A test that names an edited constant may pass it to anything.
+    naming = await subject.mentions(values, []) if values else set()
+    tests = {file for file in naming if toolchain.is_source(file) and toolchain.is_test(file)}
+    files = edits.files_of("data", "project", "documentation") | edits.generated
+    return {
+        side: Focus(
+            edited=edits.source[side],
+            aliases=edits.aliases if side == "base" else {},
+            fields=edits.fields,
+            names=frozenset(edits.names),
+            files=files,
+            test_data=edits.files_of("test-data"),
+            packages=edits.packages,
+            wide=bool(edits.unbounded) or not all(map(toolchain.holds_tests, tests)),
+            wide_files=frozenset(tests),
+            state=bool(edits.runs_on_load or edits.packages),
+            tests_edited=bool(edits.tests.files),
+            exhaustive=exhaustive,
+        )
+        for side in SIDES
+    }

@@ -1,0 +1,167 @@
+"""Leads a comparison from its first survey to the point where nothing is left unexplained."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+
+import anyio
+from msgspec.structs import replace
+
+from realdiff.comparison.cache import BaseCache
+from realdiff.comparison.confirmation import Confirmer
+from realdiff.comparison.rounds import Context, Round
+from realdiff.comparison.verdict import scrubbed_member
+from realdiff.engine import state
+from realdiff.engine.evidence import Witness
+from realdiff.engine.ledger import Ledger
+from realdiff.engine.redaction import Redactor
+from realdiff.engine.sampling import Sampler
+from realdiff.engine.survey import Suspect, differing_members
+from realdiff.events import FindingEvent, RetractedEvent
+from realdiff.findings import Member
+from realdiff.scheduler.scheduler import Stage
+from realdiff.sides import SIDES, Side
+from realdiff.trace.plan import Focus, Selection
+
+_FIRST_LOOK_SECONDS = 1.5
+_LOOK_SECONDS = 0.25
+_MOST_SHARDS = 16
+
+
+class Investigation:
+    def __init__(self, context: Context, focus: dict[Side, Focus], cache: BaseCache, stop: Callable[[], None]) -> None:
+        self.context, self._cache, self._stop = context, cache, stop
+        redaction = context.subject.config.redaction
+        self.redactor = Redactor(redaction.names, redaction.types, redaction.paths, os.environ)
+        witness = Witness(self.redactor, context.members)
+        self.ledger = Ledger(context.edits, context.members, witness)
+        self.confirmer = Confirmer(context, self.ledger, witness, self._publish)
+        self.notes: list[str] = []
+        self.members: list[Member] = []
+        """The findings as of the last settled batch."""
+        self._published: dict[str, str] = {}
+        self._unrepeated: list[Suspect] = []
+        shards = 1 if context.options.exhaustive else min(max(context.jobs // len(SIDES), 1), _MOST_SHARDS)
+        selection = cache.select(context.edits, focus, shards)
+        if selection.shards > 1:
+            focus = {side: replace(each, state=True) for side, each in focus.items()}
+        self.rounds = [self._round("survey", focus, selection)]
+        self.rounds[0].observe_base, self.rounds[0].learns_reach = cache.observe, cache.wants_reach
+
+    @property
+    def whole_round(self) -> Round:
+        """The last one that was not limited to a few tests."""
+        return [each for each in self.rounds if each.selection.only is None][-1]
+
+    @property
+    def skipped_by_cache(self) -> int:
+        return self._cache.skipped if self.whole_round is self.rounds[0] else 0
+
+    def _round(self, name: str, focus: dict[Side, Focus], selection: Selection) -> Round:
+        sampler = Sampler(self.ledger.is_accounted_for, takes_all=self.context.options.exhaustive)
+        return Round(self.context, name, focus, selection, sampler)
+
+    async def confirm(self) -> str:
+        await self._follow(self.rounds[0])
+        self._cache.store(self.rounds[0].runs["base"])
+        while following := self._next_round():
+            self.rounds.append(following)
+            surveys = [Stage(f"{following.name} {side}", partial(following.run_side, side)) for side in SIDES]
+            async with anyio.create_task_group() as group:
+                group.start_soon(self.context.scheduler.complete, *surveys)
+                await self._follow(following)
+        self._publish(is_final=True)
+        return ""
+
+    async def _follow(self, survey: Round) -> None:
+        """Confirms while the survey runs, ever less often, since each batch pays for the runner's start."""
+        wait = _FIRST_LOOK_SECONDS
+        while not survey.finished.is_set():
+            with anyio.move_on_after(wait):
+                await survey.finished.wait()
+            while not (survey.finished.is_set() or survey.sampler.has_news()):
+                with anyio.move_on_after(_LOOK_SECONDS):
+                    await survey.finished.wait()
+            if not survey.finished.is_set():
+                await self.confirmer.examine(survey, *survey.sampler.take())
+                wait *= 2
+        if self._must_run_whole(survey):
+            return
+        while any(batch := survey.sampler.take()):
+            await self.confirmer.examine(survey, *batch)
+            await self.confirmer.conclude(survey)
+        await self.confirmer.conclude(survey)
+        self._unrepeated = survey.sampler.pending
+        for suspect in self._unrepeated:
+            self.ledger.count(suspect)
+
+    def _must_run_whole(self, survey: Round) -> str:
+        """Why leaving tests out, or splitting the suite, may have changed what the others did."""
+        if survey is self.rounds[0] and self._cache.skipped and self._cache.surprise:
+            return f"{self._cache.surprise} depends on tests that the cache left out"
+        for side in SIDES if survey.selection.shards > 1 else ():
+            if left := state.left_for_other_shards([run.facts.state for run in survey.runs[side]]):
+                return f"its tests share state ({left[0]}), so it cannot be split"
+        return ""
+
+    def _next_round(self) -> Round | None:
+        last = self.rounds[-1]
+        name = f"survey {len(self.rounds) + 1}"
+        if reason := self._must_run_whole(last):
+            self.notes.append(f"The suite was run again, whole: {reason}.")
+            return self._round(name, last.focus, Selection())
+        if any(trace.failed for trace in last.survey.loading.values()) or any(map(last.was_abandoned, SIDES)):
+            return None
+        focus = last.focus["change"]
+        is_wide = focus.wide or focus.exhaustive
+        stored = self._stored_differences(last) - focus.names
+        has_widened = focus.names != self.rounds[0].focus["change"].names
+        if (stored and not has_widened) or (not is_wide and self._unexplained_data()):
+            wider = {side: replace(each, wide=True, names=each.names | stored) for side, each in last.focus.items()}
+            return self._round(name, wider, Selection())
+        exposed = [suspect for suspect in self._unrepeated if suspect.exposed]
+        if exposed and not is_wide and not self.ledger.has_unexpected:
+            # These tests were handed a changed value, and what they did with it has not been seen.
+            only = frozenset(selector for suspect in exposed for selector in suspect.selectors.values())
+            files = frozenset(trace.file for suspect in exposed for trace in suspect.traces.values())
+            wider = {side: replace(each, wide=True) for side, each in last.focus.items()}
+            return self._round(name, wider, Selection(only=only, only_files=None if "" in files else files))
+        return None
+
+    def _stored_differences(self, survey: Round) -> set[str]:
+        """The names of state that differs between the sides, through which later tests can see the change."""
+        edits, loading = self.context.edits, survey.survey.loading
+        names: set[str] = set()
+        data_was_read = not edits.files_of("data", "project", "documentation").isdisjoint(survey.survey.causes)
+        loaded_differently = len(loading) == len(SIDES) and differing_members(*loading.values())
+        if edits.runs_on_load or edits.packages or data_was_read or loaded_differently or self.ledger.has_changes:
+            names |= state.differing(survey.state("base", "initial"), survey.state("change", "initial"))
+        if self.ledger.has_changes or data_was_read:
+            names |= self.confirmer.changed_state
+            # Other tests leave other state, whatever the product does.
+            if not (edits.tests.files or survey.survey.has_one_sided_tests):
+                names |= state.differing(survey.state("base", "final"), survey.state("change", "final"))
+        return state.stored_differences(names - self.confirmer.noisy_state, edits) | self.ledger.written_globals
+
+    def _unexplained_data(self) -> bool:
+        """A data file can be read where no tracer sees it: by native code, by another program, or into a cache."""
+        return bool(self.context.edits.files_of("data") - {place.file for place in self.ledger.causes})
+
+    def _publish(self, is_final: bool = False) -> None:
+        context = self.context
+        self.members = self.ledger.members()
+        current = {member.member_name: member for member in self.members}
+        for name, attribution in list(self._published.items()):
+            if name not in current or current[name].attribution != attribution:
+                del self._published[name]
+                reason = "an edited test pins it" if name in current else "it follows from a lower member"
+                context.emit(RetractedEvent(name, reason))
+        # A test that has not run yet may still pin the change.
+        may_be_pinned = context.edits.tests.assertions or context.edits.files_of("test-data")
+        is_provisional = bool(may_be_pinned) and not (is_final or self.rounds[-1].finished.is_set())
+        for name, member in current.items():
+            if name not in self._published and not (is_provisional and member.attribution == "unexpected"):
+                self._published[name] = member.attribution
+                context.emit(FindingEvent(scrubbed_member(member, self.redactor, context.subject.toolchain)))
+        if context.options.fail_fast and not is_final and "unexpected" in self._published.values():
+            self._stop()

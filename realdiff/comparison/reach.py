@@ -1,0 +1,160 @@
+"""Which code and files each test uses, and so which tests an edit can affect."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from realdiff.edits.model import Edits
+from realdiff.edits.source import last_name
+from realdiff.engine.survey import UNFINISHED
+from realdiff.trace.events import LOADING, Code, Result
+from realdiff.trace.plan import Focus, key_of
+from realdiff.trace.runs import RunFacts, TestTrace
+
+
+class Unit(Struct, array_like=True):
+    """A member, a module's body, or a file that was opened."""
+
+    file: str
+    name: str
+    names: set[str]
+
+
+class Reached(Struct, array_like=True):
+    result: Result
+    seconds: float
+    file: str
+    by_file: bool
+    """Its runner can leave out its whole file."""
+    units: bytes
+    """One bit for each unit."""
+    is_complete: bool = True
+
+
+class ReachMap(Struct):
+    key: str
+    created: float
+    units: list[Unit]
+    tests: dict[str, Reached]
+    loading: bytes
+    anywhere: bytes
+
+
+OPENED = "(opened)"
+
+
+class ReachRecorder:
+    def __init__(self) -> None:
+        self._numbers: dict[tuple[str, str], int] = {}
+        self._units: list[Unit] = []
+        self._described: set[int] = set()
+        self._codes: list[Code] = []
+        self._tests: dict[str, Reached] = {}
+        self._loading = 0
+        self._is_sound = True
+
+    def _bit(self, file: str, name: str) -> int:
+        if (file, name) not in self._numbers:
+            self._numbers[file, name] = len(self._units)
+            self._units.append(Unit(file, name, set()))
+        return self._numbers[file, name]
+
+    def _mask(self, codes: Iterable[Code], files: Iterable[str] = ()) -> int:
+        mask = 0
+        for code in codes:
+            number = self._bit(code.file, code.name)
+            mask |= 1 << number
+            if id(code) not in self._described:
+                self._described.add(id(code))
+                self._codes.append(code)
+                self._units[number].names.update(map(key_of, code.names))
+        for file in files:
+            mask |= 1 << self._bit(file, OPENED)
+        return mask
+
+    def add(self, trace: TestTrace) -> None:
+        mask = self._mask(trace.reached, trace.opened)
+        if trace.id == LOADING:
+            self._loading |= mask
+            self._is_sound &= not trace.failed
+        elif trace.result != "unloadable":
+            by_file = trace.id.startswith(f"{trace.file}::")
+            is_complete = trace.result not in UNFINISHED
+            self._tests[key_of(trace.id)] = Reached(
+                trace.result, trace.seconds, trace.file, by_file, _bytes(mask), is_complete
+            )
+
+    def finish(self, key: str, runs: list[RunFacts]) -> ReachMap | None:
+        if not (self._is_sound and self._tests) or any(facts.abandoned for facts in runs):
+            return None
+        for facts in runs:
+            for test in facts.tests_with_gaps:
+                if reached := self._tests.get(key_of(test)):
+                    reached.is_complete = False
+        anywhere = self._mask(code for facts in runs for code in facts.reached_anywhere)
+        return ReachMap(key, time.time(), self._units, self._tests, _bytes(self._loading), _bytes(anywhere))
+
+
+@dataclass
+class Choice:
+    tests: set[str]
+    may_skip_files: bool = False
+    running_edits: set[str] = field(default_factory=set)
+    """Those that ran an edited member."""
+
+
+def tests_to_run(reach: ReachMap, edits: Edits, focus: Focus) -> Choice:
+    shared_tests = edits.tests.everything or any(file == "" for file, _ in edits.tests.set_up)
+    if focus.wide or focus.packages or edits.adds_hooks or shared_tests or edits.files_of("project"):
+        return Choice(set(reach.tests))
+    edited = _mask_of(reach, lambda unit: unit.file in focus.edited and unit.name in focus.edited[unit.file].members)
+    product = edited | _product_mask(reach, edits, focus)
+    data = _mask_of(reach, lambda unit: unit.name == OPENED and _holds(unit.file, focus.test_data))
+    harness = _mask_of(reach, lambda unit: unit.file in edits.tests.files and unit.name != OPENED)
+    loading = int.from_bytes(reach.loading)
+    if int.from_bytes(reach.anywhere) & (product | data | harness) or loading & data:
+        return Choice(set(reach.tests))
+    wanted, files = product | data | harness, edits.tests.files | focus.wide_files
+    masks = {key: int.from_bytes(test.units) for key, test in reach.tests.items()}
+    return Choice(
+        {key for key, test in reach.tests.items() if masks[key] & wanted or test.file in files or not test.is_complete},
+        may_skip_files=not loading & product,
+        running_edits={key for key, mask in masks.items() if mask & edited},
+    )
+
+
+def _product_mask(reach: ReachMap, edits: Edits, focus: Focus) -> int:
+    """What reads, loads, or is overridden by something edited."""
+    names = {key_of(name) for name in (*focus.names, *edits.one_sided)}
+    local_names = {file: set(map(key_of, edited.names)) for file, edited in focus.edited.items()}
+    reloaded = edits.runs_on_load | edits.imports_changed | {file for file in focus.edited if file not in edits.kinds}
+
+    def is_affected(unit: Unit) -> bool:
+        if unit.name == OPENED:
+            return _holds(unit.file, focus.files) or unit.file in focus.edited
+        if not names.isdisjoint(unit.names) or last_name(unit.name) in edits.one_sided:
+            return True
+        if (edited := focus.edited.get(unit.file)) is None:
+            return False
+        if unit.name == "<module>":
+            return unit.file in reloaded or key_of("__main__") in unit.names
+        enclosing = unit.name.partition(".<locals>.<")[0]
+        is_anonymous = unit.name.endswith(">") and (enclosing in edited.members or unit.file in reloaded)
+        return is_anonymous or not local_names[unit.file].isdisjoint(unit.names)
+
+    return _mask_of(reach, is_affected)
+
+
+def _holds(opened: str, files: frozenset[str]) -> bool:
+    """Whether what was opened is one of the files, or a folder whose listing shows one."""
+    return opened in files or (opened.endswith("/") and any(file.rpartition("/")[0] == opened[:-1] for file in files))
+
+
+def _mask_of(reach: ReachMap, is_wanted: Callable[[Unit], bool]) -> int:
+    return sum(1 << number for number, unit in enumerate(reach.units) if is_wanted(unit))
+
+
+def _bytes(mask: int) -> bytes:
+    return mask.to_bytes((mask.bit_length() + 7) // 8)

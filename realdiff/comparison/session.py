@@ -1,0 +1,187 @@
+"""One comparison, from its options to its findings, however it ends."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import anyio
+
+from realdiff.comparison import stages
+from realdiff.comparison.cache import BaseCache
+from realdiff.comparison.focus import add_build_edits, focus_on
+from realdiff.comparison.investigation import Investigation
+from realdiff.comparison.rounds import Context
+from realdiff.comparison.subject import Subject, open_subject
+from realdiff.comparison.timings import timings_of
+from realdiff.comparison.verdict import confirmed_members, groups_of, nothing_to_run, verdict_of, without_verdict
+from realdiff.config import load_config
+from realdiff.edits.analysis import add_edits, can_be_seen
+from realdiff.edits.model import Edits
+from realdiff.engine.redaction import Redactor
+from realdiff.errors import RealdiffError, RefusalError, ToolError
+from realdiff.events import Event, StageEvent
+from realdiff.findings import BaseTraceCache, ExitReason, Findings, Refs
+from realdiff.git.repository import find_root
+from realdiff.options import Options
+from realdiff.scheduler.memory import PeakMemory
+from realdiff.scheduler.pipeline import Step, shipped_pipeline
+from realdiff.scheduler.scheduler import Scheduler, Stage, usable_cores
+from realdiff.sides import Side
+from realdiff.workspace.runs import Workspace
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+CANCELLED = 130
+
+
+class Session:
+    def __init__(self, options: Options, emit: Callable[[Event], None]) -> None:
+        self._options, self._emit = options, emit
+        self._began = time.monotonic()
+        self._scope = anyio.CancelScope()
+        self._exit_code: int | None = None
+        """Set when the run is stopped from outside, or by --fail-fast."""
+        self._stages: list[StageEvent] = []
+        self._memory = PeakMemory()
+        self._edits = Edits()
+        self._tracked: set[str] = set()
+        self._steps: list[Step] = []
+        self._workspace: Workspace | None = None
+        self._subject: Subject | None = None
+        self._cache: BaseCache | None = None
+        self._investigation: Investigation | None = None
+
+    def cancel(self, exit_code: int = CANCELLED) -> None:
+        if self._exit_code is None:
+            self._exit_code = exit_code
+        self._scope.cancel()
+
+    async def run(self) -> Findings:
+        options = self._options
+        try:
+            root = find_root(options.repo)
+            self._steps = stages.read_pipeline(options.pipeline or shipped_pipeline("compare"), stages.COMPARE)
+            with Workspace.create(root, options.run_id, options.work, options.keep, options.keep_traces) as workspace:
+                self._workspace = workspace
+                await self._compare(root, workspace)
+                found = self._conclude()
+        except RealdiffError as error:
+            found = self._failed(error)
+        except OSError as error:
+            found = self._failed(ToolError(f"{error}.", "Check the disk's free space and the folder's permissions."))
+        return self._described(found)
+
+    async def _compare(self, root: Path, workspace: Workspace) -> None:
+        options = self._options
+        config = load_config(root, os.environ)
+        self._jobs = 1 if config.serial else options.jobs or usable_cores()
+        self._scheduler = Scheduler(self._jobs, self._report)
+
+        async def read_edits() -> str:
+            self._subject = await open_subject(root, options.sides, config, workspace)
+            return await self._read_edits(self._subject)
+
+        self._scheduler.add(Stage("edits", read_edits))
+        if options.deadline:
+            self._scope.deadline = anyio.current_time() + options.deadline.total_seconds()
+        error: Exception | None = None
+        async with anyio.create_task_group() as group:
+            group.start_soon(self._memory.watch)
+            try:
+                with self._scope:
+                    await self._scheduler.run()
+            except Exception as raised:  # Or the group would wrap it.
+                error = raised
+            group.cancel_scope.cancel()
+        if error:
+            raise error
+
+    def _report(self, event: StageEvent) -> None:
+        self._stages.append(event)
+        if event.state == "started" and self._workspace:
+            self._workspace.set_stage(event.name)
+        self._emit(event)
+
+    async def _read_edits(self, subject: Subject) -> str:
+        changes = await subject.repository.changed_files(subject.sha("base"), subject.sha("change"))
+        self._tracked = {path for change in changes for path in (change.path, change.old_path) if path}
+        await add_edits(self._edits, changes, subject.committed, subject.toolchain)
+        builds = bool(changes) and bool(subject.project.build or stages.shell_commands(self._steps))
+        if self._options.exhaustive or builds or await can_be_seen(self._edits, subject.committed, subject.toolchain):
+            own: dict[str, stages.Action] = {"focus": self._focus, "survey": self._survey, "confirm": self._confirm}
+            stages.schedule(self._scheduler, self._steps, subject, own)
+        count = len(self._edits.kinds)
+        return f"{count} file{'s' * (count != 1)}"
+
+    async def _focus(self) -> str:
+        subject, edits, options = self._subject, self._edits, self._options
+        assert subject is not None
+        await add_build_edits(subject, edits, self._tracked)
+        focus = await focus_on(subject, edits, options.exhaustive)
+        scope = subject.toolchain.scope(sorted(edits.files_of("source")))
+        context = Context(subject, options, self._scheduler, self._jobs, edits, scope, {}, self._emit)
+        self._cache = BaseCache(subject, options, stages.shell_commands(self._steps))
+        self._investigation = Investigation(context, focus, self._cache, lambda: self.cancel(1))
+        return f"cache {self._cache.status}" if options.cache_dir else ""
+
+    async def _survey(self, side: Side) -> str:
+        assert self._investigation is not None
+        return await self._investigation.rounds[0].run_side(side)
+
+    async def _confirm(self) -> str:
+        assert self._investigation is not None
+        return await self._investigation.confirm()
+
+    def _conclude(self) -> Findings:
+        if self._scope.cancelled_caught and self._exit_code is None:
+            assert self._options.deadline is not None
+            cause = f"The run passed its deadline of {self._options.deadline.total_seconds():g} s."
+            late = RefusalError(cause, "Raise --deadline, or warm a cache with `realdiff warm`.")
+            return self._kept(without_verdict(late, late.exit_code, "deadline_exceeded", self._redactor()))
+        if self._exit_code not in (None, 1):
+            cancelled = RealdiffError("The run was cancelled.")
+            return self._kept(without_verdict(cancelled, self._exit_code, "analysis_cancelled", self._redactor()))
+        if self._investigation is None:
+            return nothing_to_run(self._edits, self._options.strict)
+        return verdict_of(self._investigation, complete=self._exit_code is None)
+
+    def _failed(self, error: RealdiffError) -> Findings:
+        reason: ExitReason = "analysis_refused" if isinstance(error, RefusalError) else "analysis_failed"
+        return self._kept(without_verdict(error, error.exit_code, reason, self._redactor()))
+
+    def _redactor(self) -> Redactor:
+        return self._investigation.redactor if self._investigation else Redactor(environment=os.environ)
+
+    def _kept(self, found: Findings) -> Findings:
+        """What was confirmed before the end still holds."""
+        if self._investigation:
+            found.members = confirmed_members(self._investigation)
+            found.groups = groups_of(found.members)
+        return found
+
+    def _described(self, found: Findings) -> Findings:
+        subject, cache, workspace, options = self._subject, self._cache, self._workspace, self._options
+        if workspace:
+            found.run_id = workspace.run_id
+            if options.keep or options.keep_traces:
+                found.notes.append(f"Kept in {workspace.folder}; `realdiff cleanup` removes it.")
+        if subject:
+            revisions = subject.revisions
+            found.language = subject.project.language
+            found.refs = Refs(
+                base_sha=revisions.base_sha,
+                pr_sha=revisions.change_sha,
+                merge_base_sha=revisions.merge_base_sha,
+                base_label=revisions.base_label,
+                pr_label=revisions.change_label,
+                kind=revisions.kind,
+            )
+        found.base_trace_cache = cache.report() if cache else BaseTraceCache()
+        engine_seconds = self._investigation.confirmer.engine_seconds if self._investigation else 0.0
+        found.timings = timings_of(self._stages, time.monotonic() - self._began, engine_seconds, cache)
+        found.peak_memory_mib = round(self._memory.mib, 1)
+        return found

@@ -1,0 +1,28 @@
+"""What a caller can ask for."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+
+from realdiff.git.request import Request
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    repo: Path = Path()
+    sides: Request = field(default_factory=Request)
+    jobs: int | None = None
+    """The CPU budget. By default, the cores that this process may use."""
+    exhaustive: bool = False
+    fail_fast: bool = False
+    strict: bool = False
+    timeout: timedelta | None = None
+    """For one test. By default it is derived from the other side."""
+    deadline: timedelta | None = None
+    pipeline: Path | None = None
+    cache_dir: Path | None = None
+    cache_retention: timedelta = timedelta(days=1)
+    run_id: str | None = None
+    work: Path | None = None
+    keep: bool = False
+    keep_traces: timedelta | None = None

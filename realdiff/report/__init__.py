@@ -1,0 +1,1 @@
+"""Everything that people read, made from the findings alone."""

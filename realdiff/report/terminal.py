@@ -1,0 +1,257 @@
+"""The report that ends a run. Its words carry the meaning; colour only points."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from realdiff.findings import Evidence, Findings, Member, TestChange
+from realdiff.report.text import cause_text, counted, difference_text, located, path_text, safe, short_name
+
+_STYLES = {"alarm": "1;31", "warn": "1;33", "good": "1;32", "strong": "1", "quiet": "2", "old": "31", "new": "32"}
+_IN_FULL, _IN_BRIEF, _LISTED, _DIFFERENCES = 6, 12, 5, 3
+_LABEL = 7
+_SHORT_DIFFERENCE = 76
+
+
+@dataclass(frozen=True)
+class Line:
+    lead: str = ""
+    text: str = ""
+    style: str = ""
+    """For the lead."""
+
+
+def render(lines: Sequence[Line], width: int | None, colour: bool) -> str:
+    """With no width, lines are left whole for a log or a program to read."""
+    rows = []
+    for line in lines:
+        lead, text = safe(line.lead), safe(line.text)
+        indent = len(lead) if len(lead) < 20 else 4
+        pieces = [lead + text]
+        if width and len(pieces[0]) > width:
+            pieces = textwrap.wrap(pieces[0], width, subsequent_indent=" " * indent, break_on_hyphens=False)
+        if colour and line.style and pieces[0].startswith(lead):
+            pieces[0] = f"\x1b[{_STYLES[line.style]}m{lead}\x1b[0m{pieces[0][len(lead) :]}"
+        rows += [pieces[0].rstrip(), *map(safe, pieces[1:])]
+    return "\n".join(rows) + "\n"
+
+
+def report(findings: Findings) -> list[Line]:
+    lines = [*_heading(findings), *_regressions(findings), *_members(findings), Line(), *_blind_spots(findings)]
+    return [*lines, *_closing(findings)]
+
+
+def refusal(reason: str, remedy: str) -> list[Line]:
+    first, *rest = reason.splitlines() or [""]
+    quoted = [Line("  | ", line, "quiet") for line in rest]
+    return [Line("realdiff: ", first, "alarm"), *quoted, *(Line("  ", line) for line in remedy.splitlines())]
+
+
+def in_full(findings: Findings, number: int) -> list[Line]:
+    member = findings.members[number - 1]
+    lines = [_title(member, number)]
+    lines += [_field("cause", cause_text(cause)) for cause in member.causes]
+    lines += [_field("seen", _seen(member)), _field("sure", f"{member.confidence} confidence")]
+    lines += [_field("noise", reason) for reason in member.nondeterminism.reasons]
+    for evidence in member.evidence[:_LISTED]:
+        lines += [Line(), *_evidence_in_full(evidence)]
+    for caller in member.consequences:
+        lines += [
+            Line(),
+            Line(
+                "Consequence  ", f"{short_name(caller.member_name)}  {located(caller.file_path, caller.line)}", "strong"
+            ),
+        ]
+        lines += _differences(caller.evidence[0], _DIFFERENCES)
+    others = [
+        test for test in member.observing_tests if test not in {each.test_id for each in member.evidence[:_LISTED]}
+    ]
+    if others:
+        lines += [Line(), Line("Also seen in", "", "strong"), *(Line("  ", test) for test in others[:20])]
+        lines += [Line("  ", f"and {member.distinct_test_count - _LISTED - 20} more")] * (len(others) > 20)
+    return lines
+
+
+def _evidence_in_full(evidence: Evidence) -> Iterator[Line]:
+    yield Line("Test  ", f"{evidence.test_id} ({evidence.assertion_evidence})", "strong")
+    yield from _inputs(evidence)
+    yield from _differences(evidence, len(evidence.differences))
+    outcomes = [
+        ("base", evidence.base_return, evidence.base_exception),
+        ("change", evidence.pr_return, evidence.pr_exception),
+    ]
+    for side, returned, raised in outcomes:
+        if raised or returned:
+            yield _field(side, f"raised {raised}" if raised else f"returned {returned}")
+    for depth, frame in enumerate(frame for frame in evidence.pr_call_path if not frame.is_harness):
+        place = located(frame.file_path, frame.line)
+        yield _field("" if depth else "path", f"{'> ' * bool(depth)}{short_name(frame.member_name)}  {place}")
+    yield _field("rerun", evidence.reproduce)
+
+
+def _field(label: str, text: str, style: str = "quiet") -> Line:
+    return Line(f"    {label:<{_LABEL}}", text, style)
+
+
+def _heading(findings: Findings) -> Iterator[Line]:
+    refs = findings.refs
+    change = refs.pr_label if refs.kind != "commit" else _revision(refs.pr_label, refs.pr_sha)
+    yield Line(f"{_revision(refs.base_label, refs.merge_base_sha)} -> {change}", "", "strong")
+
+
+def _revision(label: str, sha: str) -> str:
+    return sha[:7] if sha.startswith(label) else f"{label} ({sha[:7]})"
+
+
+def _regressions(findings: Findings) -> Iterator[Line]:
+    regressed = findings.tests.regressed if findings.tests else []
+    yield from [Line()] * bool(regressed)
+    for test in regressed[:_LISTED]:
+        verb = {"hung": "hangs", "crashed": "crashes", "unloadable": "cannot be loaded"}.get(test.pr or "", "fails")
+        yield Line(
+            "REGRESSED  ", f"{test.test_id} {verb}{' (new test)' * (test.base is None and verb == 'fails')}", "alarm"
+        )
+        details = [line for line in test.detail.splitlines() if line.strip()]
+        for line in details[:1] if test.pr == "failed" else details[-4:]:
+            yield Line("  | ", line[:200], "quiet")
+    if len(regressed) > _LISTED:
+        yield Line("REGRESSED  ", f"and {counted(len(regressed) - _LISTED, 'more test')}", "alarm")
+
+
+def _members(findings: Findings) -> Iterator[Line]:
+    numbers = range(1, len(findings.members) + 1)
+    by_need = sorted(numbers, key=lambda number: findings.members[number - 1].attribution != "unexpected")
+    full, brief = set(by_need[:_IN_FULL]), set(by_need[_IN_FULL : _IN_FULL + _IN_BRIEF])
+    cause, was_full = None, False
+    for number, member in zip(numbers, findings.members, strict=True):
+        if number not in full | brief:
+            continue
+        if member.causes[0] != cause:
+            cause, was_full = member.causes[0], True
+            yield from [Line(), Line("Cause: ", cause_text(cause), "strong")]
+        yield from [Line()] * (was_full or number in full)
+        was_full = number in full
+        yield _title(member, number)
+        if number in full:
+            yield from _summary_of(member)
+    if hidden := len(numbers) - len(full | brief):
+        yield Line("  ", f"and {counted(hidden, 'more member')} in the findings file")
+
+
+def _title(member: Member, number: int) -> Line:
+    is_unexpected = member.attribution == "unexpected"
+    remark = "file not edited" if is_unexpected else "pinned by an edited test" if member.pinned else ""
+    remarks = ", ".join(filter(None, [remark, f"{member.confidence} confidence" * (member.confidence != "high")]))
+    text = f"{short_name(member.member_name)}  {located(member.file_path, member.line)}" + f"  ({remarks})" * bool(
+        remarks
+    )
+    return Line(
+        f"{number:>2}  {'UNEXPECTED' if is_unexpected else 'expected'}  ", text, "alarm" if is_unexpected else "warn"
+    )
+
+
+def _summary_of(member: Member) -> Iterator[Line]:
+    evidence = member.evidence[0]
+    yield from _inputs(evidence)
+    yield from _differences(evidence, _DIFFERENCES)
+    if member.attribution == "unexpected" and " > " in (path := path_text(evidence.pr_call_path)):
+        yield _field("via", path)
+    if member.consequences:
+        yield _field("alters", _some([short_name(caller.member_name) for caller in member.consequences]))
+    yield _field("seen", _seen(member))
+    yield _field("e.g.", evidence.test_id)
+
+
+def _inputs(evidence: Evidence) -> Iterator[Line]:
+    if evidence.input_differences:
+        yield _field("given", f"another {difference_text(evidence.input_differences[0])}")
+    elif evidence.pr_args:
+        yield _field("given", evidence.pr_args)
+
+
+def _differences(evidence: Evidence, most: int) -> Iterator[Line]:
+    for number, difference in enumerate(evidence.differences[:most]):
+        label, text = "" if number else "now", difference_text(difference)
+        if len(text) <= _SHORT_DIFFERENCE:
+            yield _field(label, text)
+        else:
+            yield _field(label, difference.path + f" ({difference.note})" * bool(difference.note))
+            yield Line(f"    {'':<{_LABEL}}- ", difference.base, "old")
+            yield Line(f"    {'':<{_LABEL}}+ ", difference.pr, "new")
+    if (more := evidence.differences_total_count - min(most, len(evidence.differences))) > 0:
+        yield _field("", f"and {counted(more, 'more difference')}")
+
+
+def _seen(member: Member) -> str:
+    tests, silent = member.distinct_test_count, member.untested_call_site_count
+    if silent == tests:
+        return f"in {counted(tests, 'test')}, " + ("which did not react" if tests == 1 else "and none reacted")
+    if silent == 0:
+        return f"in {counted(tests, 'test')}, " + ("which reacted" if tests == 1 else "and all reacted")
+    return f"in {counted(tests, 'test')}, and {silent:,} did not react"
+
+
+def _some(names: list[str], most: int = 4) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def _topic(label: str, texts: list[str], most: int = _LISTED) -> Iterator[Line]:
+    shown = texts if len(texts) <= most else [*texts[: most - 1], f"and {len(texts) - most + 1} more"]
+    for number, text in enumerate(shown):
+        yield Line(f"{'' if number else label + ':':<17}", text, "quiet")
+
+
+def _tests_text(tests: list[TestChange]) -> list[str]:
+    return [test.test_id + f" ({test.detail.splitlines()[0][:160]})" if test.detail else test.test_id for test in tests]
+
+
+def _blind_spots(findings: Findings) -> Iterator[Line]:
+    unseen, partly = [], []
+    for file in findings.coverage.files if findings.coverage else ():
+        by_reason: dict[str, list[str]] = {}
+        for skipped in file.skipped:
+            by_reason.setdefault(skipped.skip_reason, []).append(short_name(skipped.method_full_name))
+        if names := by_reason.pop("not_observed", None):
+            unseen.append(f"{file.file_path}: no test runs {_some(names)}")
+        elif file.interpretation == "not observed":
+            unseen.append(f"{file.file_path}: no test was seen to use the edit")
+        partly += [f"{file.file_path}: {_some(names)}" for names in by_reason.values()]
+    if findings.complete:
+        yield from _topic("Not observed", unseen)
+    yield from _topic("Partly compared", partly, 3)
+    if tests := findings.tests:
+        yield from _topic("Lost evidence", _tests_text(tests.lost))
+        yield from _topic("Fixed", [test.test_id for test in tests.fixed], 3)
+        yield from _topic("Flaky", [test.test_id for test in tests.flaky], 3)
+        yield from _topic("Tracing broke", [f"{test.test_id} (it passes untraced)" for test in tests.disturbed], 3)
+        yield from _topic("Already failing", [counted(tests.failing_on_both, "test")] * bool(tests.failing_on_both))
+    noisy = _some([short_name(name) for name in findings.noisy_members])
+    yield from _topic("Set aside", [f"what varies between runs in {noisy}"] * bool(noisy))
+    surface = [
+        f"{each.name} {'has a new signature' if each.change == 'signature' else each.change}"
+        for each in findings.surface
+    ]
+    yield from _topic("Structure", [_some(surface, 6)] * bool(surface))
+    yield from _topic("Dependencies", [_some(findings.dependencies)] * bool(findings.dependencies))
+    yield from _topic("Note", findings.notes, 6)
+
+
+def _closing(findings: Findings) -> Iterator[Line]:
+    if findings.summary is None or findings.tests is None:
+        yield Line("No verdict: ", "what is shown was confirmed, and the rest was not compared.", "warn")
+        return
+    summary, tests = findings.summary, findings.tests
+    found = [
+        f"{counted(len(tests.regressed), 'test')} regressed" * bool(tests.regressed),
+        counted(summary.unexpected_members, "unexpected change") * bool(summary.unexpected_members),
+        counted(summary.expected_members, "expected change") * bool(summary.expected_members),
+    ]
+    if findings.is_clean_result:
+        found.insert(0, "Nothing unexpected" if findings.members else "No change in behavior observed")
+    scope = [
+        f"{counted(tests.compared, 'test')} compared",
+        f"{tests.skipped_by_cache:,} cannot reach the edit" * bool(tests.skipped_by_cache),
+    ]
+    scope += [f"{findings.timings.measured_total_milliseconds / 1000:.1f} s"] if findings.timings else []
+    style = "good" if findings.is_clean_result else "alarm"
+    yield Line(", ".join(filter(None, found)), f" ({', '.join(filter(None, scope))})", style)
