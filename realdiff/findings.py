@@ -112,6 +112,11 @@ class Nondeterminism(Model):
     reasons: list[str]
 
 
+class DigestPair(Model):
+    base_digest: str
+    pr_digest: str
+
+
 class Member(Model):
     member_name: str
     attribution: Attribution
@@ -138,6 +143,7 @@ class Member(Model):
     descendants_compared: int
     source_generated: bool = False
     source_generated_note: str | None = None
+    digests: list[DigestPair] = Field(description="Stand for the whole finding, and are the same in every run.")
     evidence_total_count: int
     evidence_truncated: bool
     evidence: list[Evidence]

@@ -39,9 +39,9 @@ class Witness:
         name = member.rpartition("::")[2].rpartition(".")[2]
         return self._redactor.is_secret_name(name), place is not None and self._redactor.hides_file(place.file)
 
-    def evidence(
-        self, change: Change, suspect: Suspect, results: tuple[str, str], calls: int, files: list[str]
-    ) -> Evidence:
+    def evidence(self, changes: list[Change], suspect: Suspect, results: tuple[str, str], files: list[str]) -> Evidence:
+        """Shows the first of a member's changed calls in one test. The digests cover them all."""
+        change = changes[0]
         secret_result, hidden = self._secrecy(change.member)
         renderer = Renderer(self._redactor, hidden, secret_result)
         differences = _ranked(change.differences)
@@ -60,8 +60,8 @@ class Witness:
             if roots & {*_RANKS}
             else "argsDigest",
             digest_confidence="Exact" if any(map(_is_exact, differences)) else "Partial",
-            base_digest=_digest(change, 0),
-            pr_digest=_digest(change, 1),
+            base_digest=_digest(changes, 0),
+            pr_digest=_digest(changes, 1),
             assertion_reacted=before != after,
             assertion_evidence=f"{before} on both sides"
             if before == after
@@ -70,7 +70,7 @@ class Witness:
             differences=spelled,
             differences_total_count=len(differences) + bool(change.counts),
             input_differences=_spell(renderer, _ranked(change.inputs))[:3],
-            changed_call_count=calls,
+            changed_call_count=len(changes),
             base_args=renderer.arguments(change.old),
             pr_args=renderer.arguments(change.new),
             base_return=renderer.ending(change.old, "return"),
@@ -120,11 +120,14 @@ def _sides(difference: Difference) -> list[tuple[Value, Item]]:
     return [(difference.old_value, difference.old), (difference.new_value, difference.new)]
 
 
-def _digest(change: Change, side: int) -> str:
-    digest = sha256(repr(change.counts and change.counts[side]).encode())
-    for difference in change.differences[:100]:
-        digest.update(ascii((difference.pattern, _canonical(*_sides(difference)[side]))).encode())
-    return f"sha256:{digest.hexdigest()}"
+def digest_of(parts: Iterable[object]) -> str:
+    return f"sha256:{sha256(ascii(sorted(set(map(ascii, parts)))).encode()).hexdigest()}"
+
+
+def _digest(changes: list[Change], side: int) -> str:
+    counts = [change.counts[side] for change in changes if change.counts]
+    differences = (difference for change in changes if not change.counts for difference in change.differences)
+    return digest_of([*counts, *((each.pattern, _canonical(*_sides(each)[side])) for each in differences)])
 
 
 def _canonical(value: Value, item: Item) -> list[object]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from realdiff import findings
 from realdiff.edits.model import Edits, Place
 from realdiff.engine.changes import Assessment, Change, Pattern
-from realdiff.engine.evidence import Witness
+from realdiff.engine.evidence import Witness, digest_of
 from realdiff.engine.outcomes import GLOBAL
+from realdiff.engine.sampling import representatives
 from realdiff.engine.survey import Suspect
 from realdiff.trace.events import Member
 
@@ -40,12 +41,14 @@ class Ledger:
         self._sightings: dict[str, dict[str, _Sighting]] = {}
         self._surveyed: dict[str, dict[str, bool]] = {}
         self._examined: set[str] = set()
+        self._differed: dict[str, dict[str, int]] = {}
         self.noise: set[Pattern] = set()
         self.explained: set[str] = set()
         """Members whose digests differed only because a change gave them other inputs."""
 
     def record(self, suspect: Suspect, assessment: Assessment, results: tuple[str, str]) -> None:
         self._examined.add(suspect.id)
+        self._note_position(suspect)
         self.noise |= assessment.noise
         for sightings in self._sightings.values():
             sightings.pop(suspect.id, None)
@@ -61,8 +64,23 @@ class Ledger:
 
     def count(self, suspect: Suspect) -> None:
         """A test that was not repeated, because others confirm every member that differs in it."""
+        self._note_position(suspect)
         for member in suspect.differing:
             self._surveyed.setdefault(member, {})[suspect.id] = suspect.result("base") != suspect.result("change")
+
+    def _note_position(self, suspect: Suspect) -> None:
+        for member in suspect.differing:
+            self._differed.setdefault(member, {})[suspect.id] = suspect.position
+
+    def _digests(self, name: str, shown: list[_Sighting]) -> list[findings.DigestPair]:
+        """Which other tests get repeated depends on timing, so they count by name only."""
+        positions = self._differed.get(name, {})
+        tests = sorted(positions, key=positions.__getitem__)
+        unsure = set(tests).difference(representatives(tests))
+        evidence = [each.evidence for each in shown if each.evidence.test_id not in unsure]
+        pairs = {(each.base_digest, each.pr_digest) for each in evidence or [each.evidence for each in shown]}
+        pairs |= {(digest_of(unsure), digest_of(unsure))} if unsure else set()
+        return [findings.DigestPair(base_digest=base, pr_digest=change) for base, change in sorted(pairs)]
 
     def _origins(self, suspect: Suspect, changes: list[Change]) -> Origins:
         """For each change, the edits and the frontier members that it comes from."""
@@ -101,7 +119,7 @@ class Ledger:
         causes = list(dict.fromkeys(place for change in frontier or changes for place in origins[change][0]))
         files = sorted({place.file for place in causes} - {""})
         return _Sighting(
-            evidence=self._witness.evidence(shown, suspect, results, len(changes), files),
+            evidence=self._witness.evidence(frontier or changes, suspect, results, files),
             transitions={hash(each) for change in changes for each in change.transitions},
             frontier_transitions={hash(each) for change in frontier for each in change.transitions},
             causes=causes,
@@ -197,6 +215,7 @@ class Ledger:
             symptoms=sorted({f"{each.evidence.kind}:{each.evidence.detail}" for each in shown}),
             downgrade_reasons=reasons,
             descendants_compared=max(sighting.descendants for sighting in shown),
+            digests=self._digests(name, shown),
             evidence_total_count=len(shown),
             evidence_truncated=len(shown) > MOST_EVIDENCE,
             evidence=[sighting.evidence for sighting in shown[:MOST_EVIDENCE]],

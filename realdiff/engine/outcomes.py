@@ -1,6 +1,6 @@
 """Compares the inputs, outcomes and effects of two calls of one member."""
 
-from collections.abc import Container
+from collections.abc import Container, Hashable
 from functools import cached_property
 
 from realdiff.engine.difference import ABSENT, Comparison, Difference, Location, Path, Structure
@@ -79,7 +79,22 @@ def effect_differences(
         for name in sorted({*before, *after})
         if not (name.startswith(GLOBAL) and name.removeprefix(GLOBAL).rpartition(".")[2] in structure.names)
     ]
-    return Comparison("effects", old.effects, new.effects, structure, noise).of_roots(pairs)
+    found = Comparison("effects", old.effects, new.effects, structure, noise).of_roots(pairs)
+    carried = _carried_in(old, new, structure) if found else set()
+    return [difference for difference in found if difference.pattern not in carried]
+
+
+def _carried_in(old: Reading, new: Reading, structure: Structure) -> set[Hashable]:
+    """Where the globals that both calls wrote differed already."""
+    return {
+        difference.pattern
+        for before in map(Value, old.call.replaced)
+        for after in map(Value, new.call.replaced)
+        if (keys := before.root.keys) and keys == after.root.keys
+        for difference in Comparison("", before, after, structure).of_roots(
+            [(keys[0], before.root.items[0], after.root.items[0])]
+        )
+    }
 
 
 def _yield_differences(

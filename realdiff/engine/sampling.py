@@ -1,22 +1,28 @@
 """Chooses which of the tests that differed are repeated next. None is dismissed without being repeated."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from realdiff.engine.survey import Suspect
 
+T = TypeVar("T")
 ALL_UP_TO = 12
-_FIRST_SAMPLE = 4
+FIRST_SAMPLE = 4
 _GROWTH = 8
 LARGEST_BATCH = 2_000
+
+
+def representatives(tests: Sequence[T]) -> Sequence[T]:
+    """Of a member's tests, in the suite's order, those that are always repeated, so that every run agrees."""
+    return tests if len(tests) <= ALL_UP_TO else tests[:FIRST_SAMPLE]
 
 
 class Sampler:
     def __init__(self, is_accounted_for: Callable[[str], bool], takes_all: bool) -> None:
         self._is_accounted_for, self._takes_all = is_accounted_for, takes_all
         self.pending: list[Suspect] = []
-        self._taken: Counter[str] = Counter()
-        self._total = 0
+        self._taken: list[Suspect] = []
 
     def _open_members(self) -> set[str]:
         members = {member for suspect in self.pending for member in suspect.differing}
@@ -24,17 +30,13 @@ class Sampler:
 
     def has_news(self) -> bool:
         """Whether a member differs that no repeated test has spoken for."""
-        return any(member not in self._taken for member in self._open_members())
+        return bool(self._open_members().difference(*(suspect.differing for suspect in self._taken)))
 
     def take(self) -> tuple[list[Suspect], list[Suspect]]:
         """The tests to record, and those whose result alone needs another look."""
         differing = [suspect for suspect in self.pending if suspect.differing]
-        if self._takes_all or self._total + len(differing) <= ALL_UP_TO:
-            recorded = differing[:LARGEST_BATCH]
-        else:
-            recorded = self._sample(differing)
-        self._total += len(recorded)
-        self._taken.update(member for suspect in recorded for member in suspect.differing)
+        recorded = (differing if self._takes_all else self._sample(differing))[:LARGEST_BATCH]
+        self._taken += recorded
         chosen = set(recorded)
         doubtful = [suspect for suspect in self.pending if suspect not in chosen and suspect.needs_recheck]
         self.pending = [suspect for suspect in differing if suspect not in chosen]
@@ -43,19 +45,25 @@ class Sampler:
         return recorded, doubtful
 
     def _sample(self, differing: list[Suspect]) -> list[Suspect]:
-        wanted = {member: max(_FIRST_SAMPLE, self._taken[member] * _GROWTH) for member in self._open_members()}
+        by_member: dict[str, list[Suspect]] = {}
+        for suspect in sorted([*self._taken, *differing], key=lambda suspect: suspect.position):
+            for member in suspect.differing:
+                by_member.setdefault(member, []).append(suspect)
+        fixed = {suspect for tests in by_member.values() for suspect in representatives(tests)}
+        taken = Counter(member for suspect in self._taken for member in suspect.differing)
+        wanted = {member: taken[member] * _GROWTH for member in self._open_members()}
         # The cases of one test function are alike, so each function has a turn before any has a second.
         turns: Counter[str] = Counter()
         ranked = []
-        for position, suspect in enumerate(differing):
+        for suspect in differing:
             function = suspect.id.partition("[")[0]
             turns[function] += 1
-            ranked.append((suspect.is_in_doubt, turns[function], position, suspect))
+            ranked.append((turns[function], suspect))
         chosen = []
-        for _, turn, _, suspect in sorted(ranked, key=lambda entry: entry[:3]):
+        for turn, suspect in sorted(ranked, key=lambda entry: (entry[0], entry[1].position)):
             may_pin = suspect.assertions_edited and turn <= ALL_UP_TO
-            if may_pin or any(wanted.get(member, 0) > 0 for member in suspect.differing):
+            if may_pin or suspect in fixed or any(wanted.get(member, 0) > 0 for member in suspect.differing):
                 chosen.append(suspect)
                 for member in suspect.differing & wanted.keys():
                     wanted[member] -= 1
-        return chosen[:LARGEST_BATCH]
+        return chosen

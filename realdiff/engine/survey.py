@@ -32,6 +32,10 @@ class Suspect:
         return self.traces[side].result if side in self.traces else None
 
     @property
+    def position(self) -> int:
+        return next(iter(self.traces.values())).position if "base" not in self.traces else self.traces["base"].position
+
+    @property
     def results(self) -> tuple[Result | None, Result | None]:
         return self.result("base"), self.result("change")
 

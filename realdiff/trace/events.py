@@ -43,6 +43,7 @@ class End(Line):
     slot: str
     result: Result
     seconds: float
+    position: int = 0
     message: str = ""
     file: str = ""
     source: str = ""
@@ -123,4 +124,5 @@ class Call(Struct, gc=False):
     inputs: Raw = Raw()
     outcome: Raw = Raw()
     effects: Raw = Raw()
+    replaced: tuple[Raw, ...] = ()
     yields: tuple[Raw, ...] = ()

@@ -13,6 +13,7 @@ class TestTrace:
     id: str
     result: Result = "passed"
     slot: str = ""
+    position: int = 0
     seconds: float = 0.0
     message: str = ""
     file: str = ""

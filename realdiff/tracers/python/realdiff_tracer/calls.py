@@ -37,7 +37,7 @@ class Call:
             "kept",
             "ordered",
         ),
-        *("parent", "partial", "reached", "seed", "stream", "valued", "via", "yields"),
+        *("parent", "partial", "reached", "replaced", "seed", "stream", "valued", "via", "yields"),
     )
 
     def __init__(self, code: Code, number: int) -> None:
@@ -54,6 +54,7 @@ class Call:
         self.held: dict[str, Any] = {}
         self.effects: Effects | None = None
         self.yields: list[Any] = []
+        self.replaced: list[Any] = []
         self.stream = self.partial = 0
 
 
@@ -100,9 +101,8 @@ class Recorder:
         allowance.spend(value.cost)
         return value
 
-    def digest_of(self, held: Any, budget: int) -> tuple[int, int]:
-        value = values.read(self.shapes, [""], [held], budget)
-        return self.writer.digest(value.nodes), value.cost
+    def digest_of(self, held: Any, budget: int) -> int:
+        return self.writer.digest(values.read(self.shapes, [""], [held], budget).nodes)
 
     def enter(self, call: Call, frame: FrameType) -> None:
         """Read the inputs, and keep those whose name the body gives to something else."""
@@ -133,9 +133,12 @@ class Recorder:
             for slot in slots:
                 if slot.label not in effects.before:
                     held = slot.get()
-                    digest, cost = self.digest_of(held, effects.budget)
-                    effects.before[slot.label] = (slot, digest, fill_of(held))
-                    self._allowance(call, "globals").spend(2 * cost)
+                    value = self._global(slot, effects.budget)
+                    effects.before[slot.label] = (slot, fill_of(held), value.nodes)
+                    self._allowance(call, "globals").spend(2 * value.cost)
+
+    def _global(self, slot: Slot, budget: int) -> Value:
+        return values.read(self.shapes, [f"global {slot.label}"], [slot.get()], budget)
 
     def add_yield(self, call: Call, item: Any) -> None:
         value = self._read(call, "yield", ["yield"], [item])
@@ -189,13 +192,14 @@ class Recorder:
         assert effects is not None
         effects.pause(self.streams)
         found: dict[str, Any] = {}
-        for label, (slot, digest, fill) in effects.before.items():
+        for label, (slot, fill, before) in effects.before.items():
             held = slot.get()
-            if label not in self.memos and self.digest_of(held, effects.budget)[0] != digest:
+            if label not in self.memos and self._global(slot, effects.budget).nodes != before:
                 if is_memo(label, held, fill, result, arguments):
                     self.memos.add(label)
                 else:
                     found[f"global {label}"] = held
+                    call.replaced.append(before)
         if effects.printed:
             found["output"] = effects.printed
         if effects.actions:
@@ -225,6 +229,7 @@ class Recorder:
         optional = {
             "outcome": outcome and outcome.nodes,
             "effects": effects and effects.nodes,
+            "replaced": call.replaced,
             "yields": call.yields,
             "via": call.via,
             "seed": call.seed,

@@ -5,6 +5,7 @@ import stat
 from collections.abc import Callable
 from typing import Any
 
+from .nodes import Node
 from .output import MOST_BYTES, Mark, Streams
 from .shapes import module_of, qualname_of
 from .shared_state import Slot
@@ -39,7 +40,7 @@ class Effects:
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
-        self.before: dict[str, tuple[Slot, int, int]] = {}
+        self.before: dict[str, tuple[Slot, int, list[Node]]] = {}
         self.actions: list[Any] = []
         self.files: dict[str, int] = {}
         self.marks: list[Mark] = []

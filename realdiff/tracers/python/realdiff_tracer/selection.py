@@ -8,23 +8,24 @@ from .plan import Plan
 
 
 class Test:
-    __slots__ = ("id", "slot")
+    __slots__ = ("id", "position", "slot")
 
-    def __init__(self, name: str, slot: str) -> None:
-        self.id, self.slot = name, slot
+    def __init__(self, name: str, slot: str, position: int = -1) -> None:
+        self.id, self.slot, self.position = name, slot, position
 
 
 def select(plan: Plan, names: Iterable[str], normalise: Callable[[str], str]) -> list[Test | None]:
     """One entry for each name: the test, if it is to run."""
     repeats: Counter[str] = Counter()
     cases: Counter[str] = Counter()
-    tests = []
+    tests: list[Test] = []
     for name in map(normalise, names):
         function = name.partition("[")[0]
         repeats[name] += 1
         cases[function] += 1
         # The slot finds a test again whose id holds a parameter that differs from run to run.
-        test = Test(name if repeats[name] == 1 else f"{name} ({repeats[name]})", f"{function}[#{cases[function]}]")
+        unique = name if repeats[name] == 1 else f"{name} ({repeats[name]})"
+        test = Test(unique, f"{function}[#{cases[function]}]", len(tests))
         if plan.only is not None and test.slot in plan.only:
             test.id = test.slot
         tests.append(test)

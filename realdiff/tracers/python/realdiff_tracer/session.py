@@ -141,7 +141,14 @@ class Session:
         self._summarise()
         self._describe_new_modules()
         self._report_reach()
-        event = {"e": "end", "test": test.id, "slot": test.slot, "result": result, "message": message[:2000]}
+        event = {
+            "e": "end",
+            "test": test.id,
+            "slot": test.slot,
+            "position": test.position,
+            "result": result,
+            "message": message[:2000],
+        }
         self.writer.emit(event | about | {"seconds": round(self.clock() - self.began, 5)})
 
     def finish(self) -> None:
@@ -195,7 +202,7 @@ class Session:
     def describe_values(self, moment: str, held: Iterable[tuple[str, Any]]) -> None:
         """Digest state that outlives a test."""
         try:
-            digests = {name: self.recorder.digest_of(value, STATE_BUDGET)[0] for name, value in held}
+            digests = {name: self.recorder.digest_of(value, STATE_BUDGET) for name, value in held}
         except Exception as error:
             self.gap("unread", type(error).__name__)
             return

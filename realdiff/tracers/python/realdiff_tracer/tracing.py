@@ -49,6 +49,8 @@ class Tracing:
         call = self._open(code, frame, key)
         call.seed = call.digested = call.valued = call.kept = call.reached = True
         call.causes.update(code.causes)
+        if self.open_seeds and self.recorder.recording:
+            call.helper = self.stack.seed_served_by(code, frame)
         self.open_seeds += 1
         if not late:
             self.recorder.enter(call, frame)
