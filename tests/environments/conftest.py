@@ -1,8 +1,6 @@
 import os
 import subprocess
-import sys
 import zipfile
-from pathlib import Path
 
 import anyio
 import pytest
@@ -11,20 +9,8 @@ from uv import find_uv_bin
 from realdiff.config import Config
 from realdiff.languages.detection import detect
 from realdiff.languages.python.environments import SITE_FOLDER, build_package, choose_interpreter, prepare_environment
-from realdiff.languages.python.environments.choice import _installed_pythons
 from realdiff.languages.python.environments.declarations import reader_for
 from realdiff.sides import SIDES
-
-
-@pytest.fixture(scope="session")
-def modern_python():
-    for python in [sys.executable, *_installed_pythons(os.environ)]:
-        asked = subprocess.run([python, "-c", "import sys; sys.monitoring; print(sys.executable)"], capture_output=True)
-        if asked.returncode == 0:
-            return Path(os.fsdecode(asked.stdout).strip()).resolve()
-    if os.environ.get("CI"):
-        pytest.fail("Python 3.12 or newer is not installed")
-    pytest.skip("needs Python 3.12 or newer")
 
 
 class Workshop:

@@ -1,0 +1,1 @@
+"""Real repositories, interpreters and runs of the command line, for tests."""
