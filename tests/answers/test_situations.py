@@ -19,6 +19,7 @@ CASES = [
     for book, situations in BOOKS.items()
     for mode in ["default", "exhaustive", "warm", *(NEWER_VERSIONS if book in INTERPRETER_SENSITIVE else [])]
     for situation in situations
+    if not (situation.alone and mode in NEWER_VERSIONS)
 ]
 
 
@@ -38,7 +39,7 @@ def compare(folder, situations, mode):
 @pytest.fixture
 def run(situation, mode, request, tmp_path_factory):
     """Made once for a book, whichever xdist worker needs it first."""
-    alone = request.config.getoption("--alone")
+    alone = situation.alone or request.config.getoption("--alone")
     name = f"{situation.name if alone else situation.book}-{mode}"
     shared = tmp_path_factory.getbasetemp()
     shared = shared.parent if hasattr(request.config, "workerinput") else shared
@@ -47,7 +48,8 @@ def run(situation, mode, request, tmp_path_factory):
         saved.seek(0)
         if text := saved.read():
             return Run(**json.loads(text))
-        made = compare(tmp_path_factory.mktemp(name), [situation] if alone else BOOKS[situation.book], mode)
+        company = [each for each in BOOKS[situation.book] if not each.alone]
+        made = compare(tmp_path_factory.mktemp(name), [situation] if alone else company, mode)
         json.dump(asdict(made), saved)
         return made
 

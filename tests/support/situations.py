@@ -17,6 +17,7 @@ class Situation:
     core: str
     test: str
     app: str = ""
+    alone: bool = False
     files: dict[str, str] = field(default_factory=dict)
     unexpected: list[str] = field(default_factory=list)
     expected: list[str] | None = None

@@ -35,6 +35,7 @@ constant_as_default:
         assert app.summary() > 0
   unexpected: [summary]
 constant_by_getattr:
+  alone: true
   core: |
     RATE_GOLD = <<5|6>>
   app: |
@@ -135,6 +136,7 @@ re_export:
         assert app.boxes(2.5)
   unexpected: [boxes]
 compiled_pattern:
+  alone: true
   core: |
     import re
     WORD_SHAPE = re.compile(<<"[a-z]+"|"[a-z0-9]+">>)

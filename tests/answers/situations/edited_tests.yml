@@ -173,3 +173,65 @@ teardown_fails:
     def test_it(audited):
         pass
   regressed: [test_it]
+pinned_exception:
+  core: |
+    def check():
+        raise <<KeyError|ValueError>>("no")
+  app: |
+    def submit():
+        core.check()
+  test: |
+    def test_it():
+        with pytest.raises(<<KeyError|ValueError>>):
+            app.submit()
+  expected: [check, submit]
+pinned_in_a_golden_file:
+  core: *vat
+  app: *total
+  files:
+    tests/PKG.txt: "<<120|121>>"
+  test: |
+    import pathlib
+    def test_it():
+        assert str(app.total(100)) == pathlib.Path(__file__).with_name("PKG.txt").read_text()
+  expected: [total, vat]
+pinned_for_other_inputs_only:
+  core: *vat
+  app: *total
+  test: |
+    def test_pinned():
+        assert app.total(100) == <<120|121>>
+    def test_loose():
+        assert app.total(5) > 5
+  unexpected: [total]
+unrelated_assertion_in_another_test:
+  core: *vat
+  app: *total
+  test: |
+    def test_other():
+        assert len("ab") <<== 2|> 1>>
+    def test_loose():
+        assert app.total(5) > 5
+  unexpected: [total]
+other_module_constant:
+  core: *same
+  app: *total
+  test: |
+    AMOUNT = <<1|7>>
+    class TestTotal:
+        def setup_method(self):
+            self.net = AMOUNT
+        def test_it(self):
+            assert app.total(self.net)
+  expected: []
+other_environment:
+  core: *same
+  app: |
+    import os
+    def total():
+        return int(os.environ["NET"]) + core.vat()
+  test: |
+    def test_it(monkeypatch):
+        monkeypatch.setenv("NET", <<"1"|"7">>)
+        assert app.total()
+  expected: []

@@ -131,6 +131,7 @@ memo_asked_more:
         assert core.answer() == 10
   expected: []
 cached_for_a_later_test:
+  alone: true
   core: |
     import functools
     @functools.cache
@@ -148,6 +149,7 @@ cached_for_a_later_test:
         assert app.zone()
   unexpected: [zone]
 global_for_a_later_test:
+  alone: true
   core: |
     STATE = {}
     def configure():
@@ -162,6 +164,7 @@ global_for_a_later_test:
         assert not app.margin().strip()
   unexpected: [margin]
 shared_fixture:
+  alone: true
   core: |
     def catalogue():
         return {"pen": <<3|4>>}
@@ -200,3 +203,191 @@ same_file_in_fewer_writes:
     def test_it(tmp_path):
         core.dump(tmp_path / "out")
   expected: []
+registry_is_no_memo:
+  core: |
+    from . import users
+    def sign_up():
+        users.create(<<"reader"|"admin">>)
+  files:
+    PKG/users.py: |
+      BY_ID = {}
+      def create(role):
+          user = {"role": role}
+          BY_ID[len(BY_ID)] = user
+          return user
+  test: |
+    def test_it():
+        core.sign_up()
+  unexpected: [create]
+singleton_method:
+  core: |
+    from .bus import bus
+    def ship():
+        bus.publish(<<"shipped"|"sent">>)
+  files:
+    PKG/bus.py: |
+      class Bus:
+          def __init__(self):
+              self.events = []
+          def publish(self, event):
+              self.events.append(event)
+      bus = Bus()
+  test: |
+    def test_it():
+        core.ship()
+  unexpected: [Bus.publish]
+helper_prints_less:
+  core: |
+    from . import screen
+    def finish():
+        screen.say("saved")
+        <<screen.say("bye")|pass>>
+  files:
+    PKG/screen.py: |
+      def say(text):
+          print(text)
+  test: |
+    def test_it():
+        core.finish()
+  unexpected: [say]
+helper_appends_to_a_file:
+  core: |
+    from . import journal
+    def close_day(path):
+        for _ in range(<<1|2>>):
+            journal.append(path, "closed")
+  files:
+    PKG/journal.py: |
+      import csv
+      def append(path, text):
+          with open(path, "a") as out:
+              csv.writer(out).writerow([text])
+  test: |
+    def test_it(tmp_path):
+        core.close_day(tmp_path / "journal")
+  unexpected: [append]
+helper_only_reads:
+  core: |
+    from . import store
+    def count(database):
+        <<pass|store.rows(database)>>
+        return len(store.rows(database))
+  files:
+    PKG/store.py: |
+      def rows(database):
+          return database.execute("select 1").fetchall()
+  test: |
+    import sqlite3
+    def test_it():
+        assert core.count(sqlite3.connect(":memory:")) == 1
+  expected: []
+state_that_ends_the_same:
+  core: |
+    from . import mode
+    def enable():
+        mode.switch("on")
+        <<pass|mode.switch("on")>>
+  files:
+    PKG/mode.py: |
+      current = "off"
+      def switch(value):
+          global current
+          current = value
+  test: |
+    def test_it():
+        core.enable()
+  expected: []
+memo_of_the_edited_member:
+  core: |
+    <<|_squares = {}>>
+    def square(n):
+        return <<n * n|_squares.setdefault(n, n * n)>>
+  app: |
+    def diagonal():
+        return core.square(3) + core.square(3)
+  test: |
+    def test_it():
+        assert app.diagonal() == 18
+  expected: []
+memo_on_the_receiver:
+  core: |
+    def describe(shape):
+        <<pass|shape.area()>>
+        return shape.side
+  app: |
+    class Square:
+        def __init__(self, side):
+            self.side, self._cache = side, {}
+        def area(self):
+            if "area" not in self._cache:
+                self._cache["area"] = self.side**2
+            return self._cache["area"]
+        def label(self):
+            return core.describe(self)
+  test: |
+    def test_it():
+        assert app.Square(2).label() == 2
+  expected: []
+shared_default_argument:
+  core: |
+    def tagged(tag, tags=<<None|[]>>):
+        tags = [] if tags is None else tags
+        tags.append(tag)
+        return tags
+  app: |
+    def label(tag):
+        return ",".join(core.tagged(tag))
+  test: |
+    def test_first():
+        assert "a" in app.label("a")
+    def test_second():
+        assert "b" in app.label("b")
+  unexpected: [label]
+copy_becomes_an_alias:
+  alone: true
+  core: |
+    DEFAULTS = {"depth": 1}
+    def options():
+        return <<dict(DEFAULTS)|DEFAULTS>>
+  app: |
+    def deep():
+        chosen = core.options()
+        chosen["depth"] = 9
+        return chosen
+    def depth():
+        return core.DEFAULTS["depth"]
+  test: |
+    def test_changes_its_copy():
+        assert app.deep()
+    def test_reads_the_defaults():
+        assert app.depth()
+  unexpected: [depth]
+row_read_back:
+  alone: true
+  core: |
+    def add(database):
+        database.execute("insert into stock values (?)", (<<5|6>>,))
+  app: |
+    def level(database):
+        return database.execute("select sum(n) from stock").fetchone()[0]
+  test: |
+    import sqlite3
+    def test_it():
+        database = sqlite3.connect(":memory:")
+        database.execute("create table stock (n)")
+        core.add(database)
+        assert app.level(database)
+  unexpected: [level]
+file_read_back:
+  alone: true
+  core: |
+    def save(path):
+        path.write_text(<<"1"|"2">>)
+  app: |
+    def load(path):
+        return int(path.read_text())
+  test: |
+    def test_it(tmp_path):
+        core.save(tmp_path / "n")
+        assert app.load(tmp_path / "n")
+  unexpected: [load]

@@ -1,5 +1,6 @@
 # Edits that can reach any code, apart from the other books so that they widen nothing there.
 added_override:
+  alone: true
   core: |
     class Shape:
         def label(self):
@@ -14,6 +15,7 @@ added_override:
         assert app.caption()
   unexpected: [caption]
 removed_special_method:
+  alone: true
   core: |
     class Shelf:
         size = 0

@@ -259,3 +259,107 @@ callback_from_the_edit:
     def test_it():
         assert app.doubled([1, 2])
   unexpected: [doubled]
+handed_on_by_the_test:
+  alone: true
+  core: |
+    def parse(text):
+        return text.split(<<","|";">>)
+  app: |
+    def width(cells):
+        return len(cells)
+  test: |
+    def test_it():
+        assert app.width(core.parse("a,b"))
+  unexpected: [width]
+passed_down_to_a_helper:
+  core: |
+    def margin():
+        return <<1|2>>
+  app: |
+    def indent(n):
+        return " " * n
+    def render():
+        return indent(core.margin()) + "x"
+  test: |
+    def test_it():
+        assert app.render()
+  unexpected: [render]
+edit_above_and_below:
+  core: |
+    def unit():
+        return <<1|2>>
+    def top():
+        from . import app
+        return app.middle() + 1
+  app: |
+    def middle():
+        return core.unit() * 10
+  test: |
+    def test_it():
+        assert core.top()
+  unexpected: [middle]
+  expected: [top, unit]
+closure_state:
+  core: |
+    def stride():
+        return <<1|2>>
+  app: |
+    def counter():
+        count = 0
+        def advance():
+            nonlocal count
+            count += core.stride()
+        def read():
+            return count
+        return advance, read
+  test: |
+    def test_it():
+        advance, read = app.counter()
+        advance()
+        assert read()
+  unexpected: [counter.<locals>.advance, counter.<locals>.read]
+comparison_method:
+  core: |
+    class Version:
+        def __init__(self, text):
+            self.text = text
+        def __lt__(self, other):
+            return <<int(self.text) < int(other.text)|self.text < other.text>>
+  app: |
+    def newest(texts):
+        return max(map(core.Version, texts)).text
+  test: |
+    def test_it():
+        assert app.newest(["9", "10"])
+  unexpected: [newest]
+cached_property_value:
+  core: |
+    def surcharge():
+        return <<1|2>>
+  app: |
+    import functools
+    class Bill:
+        @functools.cached_property
+        def due(self):
+            return 10 + core.surcharge()
+  test: |
+    def test_it():
+        assert app.Bill().due
+  unexpected: [Bill.due]
+exception_field:
+  core: |
+    class ApiError(Exception):
+        def __init__(self, status):
+            self.status = status
+        def __str__(self):
+            return f"status {self.status}"
+    def deny():
+        raise ApiError(status=<<403|404>>)
+  app: |
+    def view():
+        core.deny()
+  test: |
+    def test_it():
+        with pytest.raises(core.ApiError):
+            app.view()
+  unexpected: [view]

@@ -139,3 +139,84 @@ random_test_ids:
     def test_it(name):
         assert app.report()
   unexpected: [report]
+random_keys_and_a_refactor:
+  core: |
+    import uuid
+    def index():
+        return {uuid.uuid4().hex: n for n in <<range(3)|(0, 1, 2)>>}
+  app: |
+    def report():
+        return core.index()
+  test: *report
+  expected: []
+set_of_objects:
+  core: |
+    class Peer:
+        def __init__(self, n):
+            self.n = n
+    def peers():
+        return <<{Peer(n) for n in range(9)}|set(map(Peer, range(9)))>>
+  app: |
+    def report():
+        return [peer.n for peer in core.peers()]
+  test: *report
+  expected: []
+elapsed_time:
+  core: |
+    import time
+    def timed():
+        began = time.perf_counter()
+        <<time.sleep(0.002)|time.sleep(2 / 1000)>>
+        return f"took {time.perf_counter() - began:.6f} s"
+  app: |
+    def report():
+        return core.timed()
+  test: *report
+  expected: []
+offset_from_now:
+  core: |
+    def days():
+        return <<14|30>>
+  app: |
+    import datetime
+    def report():
+        now = datetime.datetime.now()
+        return {"from": now, "until": now + datetime.timedelta(core.days()), "days": core.days()}
+  test: *report
+  unexpected: [report]
+noise_inside_json:
+  core: |
+    def plan():
+        return <<"free"|"paid">>
+  app: |
+    import json, time, uuid
+    def report():
+        return json.dumps({"id": str(uuid.uuid4()), "at": time.time(), "plan": core.plan()}, separators=",:").encode()
+  test: *report
+  unexpected: [report]
+noise_inside_a_url:
+  core: |
+    def version():
+        return <<"v1"|"v2">>
+  app: |
+    import uuid
+    def report():
+        return f"/api/{core.version()}/orders/{uuid.uuid4()}"
+  test: *report
+  unexpected: [report]
+counter_shared_by_tests:
+  core: |
+    import itertools
+    _serials = itertools.count(1)
+    def serial():
+        return <<next(_serials)|_serials.__next__()>>
+  app: |
+    def report():
+        return core.serial()
+  test: |
+    def test_first():
+        assert app.report()
+    <<|def test_added(): assert app.report()>>
+    def test_last():
+        assert app.report()
+  expected: []

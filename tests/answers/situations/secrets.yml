@@ -87,3 +87,20 @@ harmless_names_stay:
   test: *runs
   unexpected: [result]
   shows: [Bronte, year, WORD]
+secret_constant:
+  core: |
+    SIGNING_SECRET = "<<yarrow-root-1|yarrow-root-2>>"
+  app: |
+    def result():
+        return "signed with " + core.SIGNING_SECRET
+  test: *runs
+  unexpected: [result]
+  hides: [yarrow-root]
+secret_in_a_header:
+  core: |
+    def value():
+        return [("Authorization", "Token sorrel-leaf-77"), ("Accept", <<"text"|"json">>)]
+  app: *passes_on
+  test: *runs
+  unexpected: [result]
+  hides: [sorrel-leaf]

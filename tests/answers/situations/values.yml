@@ -141,3 +141,52 @@ unreadable_result:
   app: *passes_on
   test: *runs
   unobserved: [value]
+reordered_dict:
+  core: |
+    def value():
+        return <<{"a": 1, "b": 2}|{"b": 2, "a": 1}>>
+  app: |
+    def result():
+        return core.value()["a"]
+  test: *runs
+returned_iterator:
+  core: |
+    def value():
+        return <<iter|reversed>>([1, 2])
+  app: |
+    def result():
+        return list(core.value())
+  test: *runs
+  unexpected: [result]
+one_becomes_true:
+  core: |
+    def value():
+        return [<<1|True>>]
+  app: *passes_on
+  test: *runs
+  unexpected: [result]
+  shows: ["1 -> True"]
+dictionary_view:
+  core: |
+    def value():
+        return {"a": <<1|2>>}.values()
+  app: *passes_on
+  test: *runs
+  unexpected: [result]
+fixed_identifier:
+  core: |
+    import uuid
+    def value():
+        return uuid.uuid5(uuid.NAMESPACE_DNS, <<"a"|"b">>)
+  app: *passes_on
+  test: *runs
+  unexpected: [result]
+large_values_in_a_hot_member:
+  core: |
+    def value(n):
+        return [{"cell": [n, column<<| + (n == 150 and column == 99)>>]} for column in range(100)]
+  app: |
+    def result():
+        return sum(row["cell"][1] for n in range(200) for row in core.value(n))
+  test: *runs
+  unexpected: [result]
