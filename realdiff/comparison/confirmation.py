@@ -16,16 +16,16 @@ from msgspec.structs import replace
 from realdiff.comparison.results import Fate, Results, Ruling
 from realdiff.comparison.rounds import Context, Round
 from realdiff.comparison.test_runs import Job, Run, run_tests
-from realdiff.engine.changes import BASE_RUNS, CHANGE_RUNS, Assessment, Circumstances, Pattern, assess
+from realdiff.engine.changes import BASE_RUNS, CHANGE_RUNS, MOST_RUNS, Assessment, Circumstances, Pattern, assess
 from realdiff.engine.evidence import Witness
-from realdiff.engine.ledger import Ledger
+from realdiff.engine.ledger import Entry, Ledger
 from realdiff.engine.state import differing
 from realdiff.engine.survey import UNFINISHED, Suspect, differing_members
 from realdiff.files import remove_tree
 from realdiff.scheduler.scheduler import Stage
 from realdiff.sides import SIDES, Side
 from realdiff.trace.events import FAILURES, LOADING
-from realdiff.trace.plan import Mode, Selection
+from realdiff.trace.plan import Mode, Selection, key_of
 from realdiff.trace.runs import TestTrace
 
 _PRIORITY = 10
@@ -46,6 +46,10 @@ class Case:
     recorded: bool
     passes_untraced: bool = False
     runs: dict[Side, list[TestTrace | None]] = field(default_factory=lambda: {side: [] for side in SIDES})
+
+    @property
+    def repeats(self) -> int:
+        return min(map(len, self.runs.values()))
 
     def failures(self, side: Side) -> set[bool | None]:
         return {trace.failed if trace else None for trace in self.runs[side]}
@@ -69,6 +73,8 @@ class Confirmer:
         self._accused: dict[Setting, list[Case]] = {}
         self._failing: list[Case] = []
         self._overlapped = False
+        self._coarse_noise: set[Pattern] = set()
+        self.briefly_changed: list[Suspect] = []
         self.engine_seconds = 0.0
 
     async def examine(self, survey: Round, recorded: list[Suspect], doubtful: list[Suspect]) -> None:
@@ -122,7 +128,7 @@ class Confirmer:
         for side in sides:
             run = Run()
             traces: dict[str, TestTrace] = {}
-            stages.append(self._stage(survey, cases, side, "record", setting, run, traces, seed=len(runs[side])))
+            stages.append(self._stage(survey, cases, side, "record", setting, run, traces, tuple(runs[side])))
             runs[side].append(run)
             seen.append((side, traces))
         await self._context.scheduler.complete(*stages)
@@ -139,18 +145,28 @@ class Confirmer:
         setting: Setting,
         run: Run,
         traces: dict[str, TestTrace],
-        seed: int = 0,
+        earlier: Sequence[Run] = (),
     ) -> Stage:
         context = self._context
         selectors = {case.suspect.selectors[side]: case.suspect.id for case in cases}
         files = frozenset(trace.file for case in cases for trace in case.suspect.traces.values())
+        # Like with like: what another test leaves behind is no change of the product, though it may break a test.
+        unlike = survey.survey.unlike - {trace.id for case in cases for trace in case.suspect.traces.values()}
+        is_about_values = setting.company and not any(map(_ever_failed, cases))
         selection = Selection(
+            skip=frozenset(map(key_of, unlike if is_about_values else ())),
             only=frozenset(selectors),
             company=setting.company,
             only_files=None if setting.company or "" in files else files,
             record=frozenset(case.suspect.selectors[side] for case in cases if case.recorded),
+            brief=frozenset(case.suspect.selectors[side] for case in cases if not case.suspect.is_representative),
         )
-        watch = frozenset().union(*(case.suspect.stack for case in cases if case.recorded))
+        recorded = [case.suspect for case in cases if case.recorded]
+        focus = replace(
+            survey.focus[side],
+            watch=frozenset().union(*(suspect.stack for suspect in recorded)),
+            differing=frozenset().union(*(suspect.differing for suspect in recorded)),
+        )
 
         def limit(test: str) -> float:
             return survey.limit(side, selectors.get(test, test)) * (_RECORDING_SLOWDOWN if mode == "record" else 1)
@@ -160,7 +176,8 @@ class Confirmer:
                 traces[trace.id] = trace
 
         async def execute() -> str:
-            job = Job(side, mode, replace(survey.focus[side], watch=watch), selection, limit, seed)
+            used = tuple(earlier[0].trees) if side == "base" and len(earlier) == 1 else ()
+            job = Job(side, mode, focus, selection, limit, seed=len(earlier), other_than=used)
             await run_tests(context.subject, context.scope, job, run, take)
             context.learn_members(side, run.facts)
             manner = [word for word, is_so in (("in company", setting.company), ("alone", setting.serial)) if is_so]
@@ -182,7 +199,7 @@ class Confirmer:
         regressed = case.surveyed("change") and not case.surveyed("base")
         if setting.serial and not regressed and all(case.failures(side) == {False} for side in SIDES):
             return True
-        all_passed = not any(map(case.surveyed, SIDES))
+        all_passed = not _ever_failed(case)
         cannot_stand_alone = all_passed and all(False not in case.failures(side) for side in SIDES)
         if setting == Setting() and not cannot_stand_alone:
             return self._defer(case, Setting(serial=True))
@@ -194,6 +211,14 @@ class Confirmer:
             return False
         return not differing_members(bases[0], changes[0])
 
+    def _did_otherwise_alone(self, case: Case) -> bool:
+        """Whether an edited member that is no noise had other outcomes in the survey than it has here."""
+        noisy = {member for member, _ in self._ledger.noise}
+        edited = (case.suspect.differing & self._context.edits.members.keys()) - noisy
+        pairs = [(trace, alone) for side, trace in case.suspect.traces.items() for alone in case.traces(side)[:1]]
+        is_steady = not any(differing_members(*pair) & edited for pair in itertools.pairwise(case.traces("base")))
+        return is_steady and not case.suspect.inputs_edited and any(differing_members(*pair) & edited for pair in pairs)
+
     def _defer(self, case: Case, setting: Setting) -> bool:
         case.recorded = len(case.suspect.traces) == len(SIDES)
         self._later.setdefault(setting, []).append(case)
@@ -201,19 +226,36 @@ class Confirmer:
 
     def _settle(self, cases: list[Case], setting: Setting) -> list[Case]:
         """Concludes the cases that have been seen often enough, and returns the others."""
-        assessments = {case: self._assess(case) for case in cases if case.recorded}
-        noise = self._ledger.noise.union(*(each.noise for each in assessments.values()))
-        remaining = [case for case in cases if _needs_more(case, assessments.get(case), noise)]
-        waiting = set(remaining)
-        concluded = [case for case in cases if case not in waiting]
-        for case in concluded:
-            if case in assessments and assessments[case].changes:
-                self._witness.learn_secrets(itertools.chain(*(case.traces(side)[0].calls() for side in SIDES)))
-        for case in concluded:
-            if case in assessments:
-                self._ledger.record(case.suspect, assessments[case], self._results_of(case))
+        weighed = [(case, *self._weigh(case)) for case in cases]
+        remaining = []
+        for case, entry, patterns in weighed:
+            # A field that is noise in other calls may have held still in this one by chance.
+            may_be_luck = case.repeats < MOST_RUNS and any(each <= self._coarse_noise for each in patterns)
+            if may_be_luck or (case.recorded and entry is None) or _awaits_base_runs(case):
+                remaining.append(case)
+                continue
+            if entry and not entry.sightings and not setting.company and self._did_otherwise_alone(case):
+                self._defer(case, Setting(company=True, serial=setting.serial))
+                continue
+            if entry:
+                self._ledger.record(entry)
+                self.briefly_changed += [case.suspect] * (bool(entry.sightings) and not case.suspect.is_representative)
             self._conclude_result(case, setting)
         return remaining
+
+    def _weigh(self, case: Case) -> tuple[Entry | None, list[set[Pattern]]]:
+        """The entry for a case whose values need no more runs, and where each of its changes lies."""
+        if not case.recorded:
+            return None, []
+        assessment = self._assess(case)
+        self._ledger.noise |= assessment.noise
+        self._coarse_noise |= assessment.coarse
+        is_short = len(case.runs["base"]) < BASE_RUNS or len(case.runs["change"]) < CHANGE_RUNS
+        if (assessment.changes and is_short) or (assessment.unsettled and case.repeats < MOST_RUNS):
+            return None, []
+        if assessment.changes:
+            self._witness.learn_secrets(itertools.chain(*(case.traces(side)[0].calls() for side in SIDES)))
+        return self._ledger.draft(case.suspect, assessment, self._results_of(case)), assessment.patterns
 
     def _assess(self, case: Case) -> Assessment:
         bases, changes = case.traces("base"), case.traces("change")
@@ -320,13 +362,14 @@ class Confirmer:
                     found |= differing(first.facts.state["final"], second.facts.state["final"])
 
 
-def _needs_more(case: Case, assessment: Assessment | None, noise: set[Pattern]) -> bool:
-    bases, changes = len(case.runs["base"]), len(case.runs["change"])
-    if assessment and (assessment.changes or assessment.unsettled):
-        return bases < BASE_RUNS or changes < CHANGE_RUNS or assessment.may_be_luck(noise, min(bases, changes))
-    # The survey was one run of each side.
+def _ever_failed(case: Case) -> bool:
+    return any(map(case.surveyed, SIDES))
+
+
+def _awaits_base_runs(case: Case) -> bool:
+    """A regression needs a base that passes every time. The survey was one such run."""
     is_accused = True in case.failures("change") and case.failures("base") == {False}
-    return is_accused and bases + 1 < BASE_RUNS
+    return is_accused and len(case.runs["base"]) + 1 < BASE_RUNS
 
 
 def _next_wave(bases: int, changes: int, cases: int, recording: bool) -> Sequence[Side]:
@@ -334,5 +377,5 @@ def _next_wave(bases: int, changes: int, cases: int, recording: bool) -> Sequenc
     if bases == 1 and (cases > _LARGE_BATCH or not recording):
         return ["base"]
     if bases == 1:
-        return ["base", "change", "base"]
+        return ["change", "base", "base"]
     return ["change", "base"]

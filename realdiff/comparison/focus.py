@@ -1,12 +1,18 @@
 """Turns the edits into what each side's tracer listens for."""
 
+from pathlib import Path
+
+import anyio
+
 from realdiff.comparison.subject import Subject
 from realdiff.edits.analysis import add_edits
 from realdiff.edits.model import Edits
 from realdiff.git.repository import FileChange
 from realdiff.sides import SIDES, Side
-from realdiff.trace.plan import Focus
+from realdiff.trace.plan import Focus, Scope
 
+_READING_BUDGET = 100_000_000
+_LEAST_POOL, _LARGEST_POOL = 1_000, 400_000
 _BUILD_LEFTOVERS = (".realdiff-site/", "build/", ".egg-info/", ".dist-info/")
 
 
@@ -28,13 +34,20 @@ async def add_build_edits(subject: Subject, edits: Edits, tracked: set[str]) -> 
         edits.generated = {change.path for change in generated if change not in sources}
 
 
-async def focus_on(subject: Subject, edits: Edits, exhaustive: bool) -> dict[Side, Focus]:
+def _pool(tree: Path, scope: Scope) -> int:
+    """How much of a hot member's values each test may read: one budget, shared out by the size of the suite."""
+    size = sum(file.stat().st_size for file in map(tree.joinpath, scope.harness) if file.is_file())
+    return min(max(_READING_BUDGET // (size + 1), _LEAST_POOL), _LARGEST_POOL)
+
+
+async def focus_on(subject: Subject, edits: Edits, scope: Scope, exhaustive: bool) -> dict[Side, Focus]:
     toolchain = subject.toolchain
     values = sorted(edits.changed_names)
     # A test that names an edited constant may pass it to anything.
     naming = await subject.mentions(values, []) if values else set()
     tests = {file for file in naming if toolchain.is_source(file) and toolchain.is_test(file)}
     files = edits.files_of("data", "project", "documentation") | edits.generated
+    pool = await anyio.to_thread.run_sync(_pool, subject.pool.template("base"), scope)
     return {
         side: Focus(
             edited=edits.source[side],
@@ -46,6 +59,7 @@ async def focus_on(subject: Subject, edits: Edits, exhaustive: bool) -> dict[Sid
             packages=edits.packages,
             wide=bool(edits.unbounded) or not all(map(toolchain.holds_tests, tests)),
             wide_files=frozenset(tests),
+            pool=pool,
             state=bool(edits.runs_on_load or edits.packages),
             tests_edited=bool(edits.tests.files),
             exhaustive=exhaustive,

@@ -11,6 +11,7 @@ from realdiff.comparison.cache import BaseCache
 from realdiff.comparison.confirmation import Confirmer
 from realdiff.comparison.rounds import Context, Round
 from realdiff.comparison.verdict import scrubbed_member
+from realdiff.edits.source import last_name
 from realdiff.engine import state
 from realdiff.engine.evidence import Witness
 from realdiff.engine.ledger import Ledger
@@ -26,6 +27,7 @@ from realdiff.trace.plan import Focus, Selection
 _FIRST_LOOK_SECONDS = 1.5
 _LOOK_SECONDS = 0.25
 _MOST_SHARDS = 16
+_SOURCE_BYTES = 1 << 20
 
 
 class Investigation:
@@ -62,6 +64,7 @@ class Investigation:
         return Round(self.context, name, focus, selection, sampler)
 
     async def confirm(self) -> str:
+        await self._learn_secrets_in_edits()
         await self._follow(self.rounds[0])
         self._cache.store(self.rounds[0].runs["base"])
         while following := self._next_round():
@@ -72,6 +75,15 @@ class Investigation:
                 await self._follow(following)
         self._publish(is_final=True)
         return ""
+
+    async def _learn_secrets_in_edits(self) -> None:
+        """An edited constant is named in the source, and may show in a value under no name at all."""
+        sources = self.context.subject.committed
+        for file in sorted(self.context.edits.files_of("source", "data", "test", "test-data")):
+            for side in SIDES:
+                self.redactor.learn_source(
+                    (await sources.read(side, file) or b"")[:_SOURCE_BYTES].decode(errors="replace")
+                )
 
     async def _follow(self, survey: Round) -> None:
         """Confirms while the survey runs, ever less often, since each batch pays for the runner's start."""
@@ -91,8 +103,9 @@ class Investigation:
             await self.confirmer.examine(survey, *batch)
             await self.confirmer.conclude(survey)
         await self.confirmer.conclude(survey)
-        self._unrepeated = survey.sampler.pending
-        for suspect in self._unrepeated:
+        self._unrepeated = [*survey.sampler.pending, *self.confirmer.briefly_changed]
+        self.confirmer.briefly_changed = []
+        for suspect in survey.sampler.pending:
             self.ledger.count(suspect)
 
     def _must_run_whole(self, survey: Round) -> str:
@@ -102,6 +115,8 @@ class Investigation:
         for side in SIDES if survey.selection.shards > 1 else ():
             if left := state.left_for_other_shards([run.facts.state for run in survey.runs[side]]):
                 return f"its tests share state ({left[0]}), so it cannot be split"
+            for file in (detail for run in survey.runs[side] for kind, detail in run.facts.gaps if kind == "wrote"):
+                return f"its tests write into the checkout ({file}), so it cannot be split"
         return ""
 
     def _next_round(self) -> Round | None:
@@ -139,9 +154,17 @@ class Investigation:
         if self.ledger.has_changes or data_was_read:
             names |= self.confirmer.changed_state
             # Other tests leave other state, whatever the product does.
-            if not (edits.tests.files or survey.survey.has_one_sided_tests):
+            if not (edits.tests.files or survey.survey.unlike):
                 names |= state.differing(survey.state("base", "final"), survey.state("change", "final"))
+        self._trace_aliases(survey, names)
         return state.stored_differences(names - self.confirmer.noisy_state, edits) | self.ledger.written_globals
+
+    def _trace_aliases(self, survey: Round, names: set[str]) -> None:
+        """State that goes from the same old value to the same new one as an edited constant is that constant."""
+        edits, (before, after) = self.context.edits, (survey.state(side, "initial") for side in SIDES)
+        steps = {name: (before[name], after[name]) for name in names if name in before and name in after}
+        edited = {step: edits.names[last_name(name)] for name, step in steps.items() if last_name(name) in edits.names}
+        self.ledger.aliases |= {last_name(name): edited[step] for name, step in steps.items() if step in edited}
 
     def _unexplained_data(self) -> bool:
         """A data file can be read where no tracer sees it: by native code, by another program, or into a cache."""
@@ -157,7 +180,7 @@ class Investigation:
                 reason = "an edited test pins it" if name in current else "it follows from a lower member"
                 context.emit(RetractedEvent(name, reason))
         # A test that has not run yet may still pin the change.
-        may_be_pinned = context.edits.tests.assertions or context.edits.files_of("test-data")
+        may_be_pinned = context.edits.tests.inputs or context.edits.files_of("test-data")
         is_provisional = bool(may_be_pinned) and not (is_final or self.rounds[-1].finished.is_set())
         for name, member in current.items():
             if name not in self._published and not (is_provisional and member.attribution == "unexpected"):

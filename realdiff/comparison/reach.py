@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from realdiff.edits.model import Edits
 from realdiff.edits.source import last_name
+from realdiff.engine.state import changed_by_tests
 from realdiff.engine.survey import UNFINISHED
 from realdiff.trace.events import LOADING, Code, Result
 from realdiff.trace.plan import Focus, key_of
@@ -40,6 +41,8 @@ class ReachMap(Struct):
     tests: dict[str, Reached]
     loading: bytes
     anywhere: bytes
+    changed_state: dict[str, bool]
+    """The names of state that tests change, each with whether it starts out empty."""
 
 
 OPENED = "(opened)"
@@ -94,7 +97,12 @@ class ReachRecorder:
                 if reached := self._tests.get(key_of(test)):
                     reached.is_complete = False
         anywhere = self._mask(code for facts in runs for code in facts.reached_anywhere)
-        return ReachMap(key, time.time(), self._units, self._tests, _bytes(self._loading), _bytes(anywhere))
+        changed = {
+            key_of(last_name(name)): facts.state["initial"][name] == 0
+            for facts in runs
+            for name in changed_by_tests(facts.state)
+        }
+        return ReachMap(key, time.time(), self._units, self._tests, _bytes(self._loading), _bytes(anywhere), changed)
 
 
 @dataclass
@@ -118,11 +126,30 @@ def tests_to_run(reach: ReachMap, edits: Edits, focus: Focus) -> Choice:
         return Choice(set(reach.tests))
     wanted, files = product | data | harness, edits.tests.files | focus.wide_files
     masks = {key: int.from_bytes(test.units) for key, test in reach.tests.items()}
+    chosen = {key for key, test in reach.tests.items() if masks[key] & wanted or test.file in files}
+    incomplete = {key for key, test in reach.tests.items() if not test.is_complete}
     return Choice(
-        {key for key, test in reach.tests.items() if masks[key] & wanted or test.file in files or not test.is_complete},
+        _with_preparers(reach, masks, chosen) | incomplete,
         may_skip_files=not loading & product,
         running_edits={key for key, mask in masks.items() if mask & edited},
     )
+
+
+def _with_preparers(reach: ReachMap, masks: dict[str, int], chosen: set[str]) -> set[str]:
+    """Adds the earlier tests that use state which tests change and a chosen one uses."""
+    users = [
+        (sum(1 << number for number, unit in enumerate(reach.units) if name in unit.names), starts_empty)
+        for name, starts_empty in reach.changed_state.items()
+    ]
+    chosen, count = set(chosen), 0
+    while count != len(chosen):
+        count = len(chosen)
+        for mask, starts_empty in users:
+            using = [key for key in masks if masks[key] & mask]
+            last = max((position for position, key in enumerate(using) if key in chosen), default=0)
+            # What starts out empty is set up once, by the first test that needs it.
+            chosen.update(using[: min(last, 1) if starts_empty else last])
+    return chosen
 
 
 def _product_mask(reach: ReachMap, edits: Edits, focus: Focus) -> int:

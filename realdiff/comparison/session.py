@@ -17,13 +17,13 @@ from realdiff.comparison.rounds import Context
 from realdiff.comparison.subject import Subject, open_subject
 from realdiff.comparison.timings import timings_of
 from realdiff.comparison.verdict import confirmed_members, groups_of, nothing_to_run, verdict_of, without_verdict
-from realdiff.config import load_config
+from realdiff.config import BaselineFile, baseline_file, load_config
 from realdiff.edits.analysis import add_edits, can_be_seen
 from realdiff.edits.model import Edits
 from realdiff.engine.redaction import Redactor
 from realdiff.errors import RealdiffError, RefusalError, ToolError
 from realdiff.events import Event, StageEvent
-from realdiff.findings import BaseTraceCache, ExitReason, Findings, Refs
+from realdiff.findings import BaseTraceCache, ExitReason, Findings, Member, Refs
 from realdiff.git.repository import find_root
 from realdiff.options import Options
 from realdiff.scheduler.memory import PeakMemory
@@ -34,6 +34,8 @@ from realdiff.workspace.runs import Workspace
 
 if TYPE_CHECKING:
     from pathlib import Path
+
+    from realdiff.baseline.policy import Baseline
 
 CANCELLED = 130
 
@@ -53,6 +55,7 @@ class Session:
         self._workspace: Workspace | None = None
         self._subject: Subject | None = None
         self._cache: BaseCache | None = None
+        self._baseline: Baseline | None = None
         self._investigation: Investigation | None = None
 
     def cancel(self, exit_code: int = CANCELLED) -> None:
@@ -73,11 +76,16 @@ class Session:
             found = self._failed(error)
         except OSError as error:
             found = self._failed(ToolError(f"{error}.", "Check the disk's free space and the folder's permissions."))
-        return self._described(found)
+        return self._described(self._baseline.apply(found) if self._baseline else found)
 
     async def _compare(self, root: Path, workspace: Workspace) -> None:
         options = self._options
         config = load_config(root, os.environ)
+        accepted = BaselineFile(options.baseline) if options.baseline else baseline_file(root, config)
+        if accepted and not options.no_baseline:
+            from realdiff.baseline.policy import Baseline
+
+            self._baseline = Baseline(accepted)
         self._jobs = 1 if config.serial else options.jobs or usable_cores()
         self._scheduler = Scheduler(self._jobs, self._report)
 
@@ -121,12 +129,21 @@ class Session:
         subject, edits, options = self._subject, self._edits, self._options
         assert subject is not None
         await add_build_edits(subject, edits, self._tracked)
-        focus = await focus_on(subject, edits, options.exhaustive)
         scope = subject.toolchain.scope(sorted(edits.files_of("source")))
+        focus = await focus_on(subject, edits, scope, options.exhaustive)
         context = Context(subject, options, self._scheduler, self._jobs, edits, scope, {}, self._emit)
         self._cache = BaseCache(subject, options, stages.shell_commands(self._steps))
-        self._investigation = Investigation(context, focus, self._cache, lambda: self.cancel(1))
+        self._investigation = Investigation(context, focus, self._cache, self._fail_fast)
         return f"cache {self._cache.status}" if options.cache_dir else ""
+
+    def _fail_fast(self) -> None:
+        assert self._investigation is not None
+        if any(map(self._fails_run, self._investigation.members)):
+            self.cancel(1)
+
+    def _fails_run(self, member: Member) -> bool:
+        """Whatever evidence is still to come."""
+        return member.attribution == "unexpected" and not (self._baseline and self._baseline.may_suppress(member))
 
     async def _survey(self, side: Side) -> str:
         assert self._investigation is not None
@@ -147,7 +164,7 @@ class Session:
             return self._kept(without_verdict(cancelled, self._exit_code, "analysis_cancelled", self._redactor()))
         if self._investigation is None:
             return nothing_to_run(self._edits, self._options.strict)
-        return verdict_of(self._investigation, complete=self._exit_code is None)
+        return verdict_of(self._investigation, complete=self._exit_code is None, fails_run=self._fails_run)
 
     def _failed(self, error: RealdiffError) -> Findings:
         reason: ExitReason = "analysis_refused" if isinstance(error, RefusalError) else "analysis_failed"

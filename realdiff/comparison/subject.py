@@ -11,7 +11,7 @@ import anyio
 from realdiff.config import Config
 from realdiff.edits.analysis import Sources
 from realdiff.errors import BuildError, RefusalError
-from realdiff.git.environment import without_git_variables
+from realdiff.git.environment import for_subject
 from realdiff.git.repository import Repository
 from realdiff.git.request import Request, Revisions
 from realdiff.languages.detection import Project, detect
@@ -89,6 +89,7 @@ class Subject:
             await self.run_command(self.project.build, side, "The build")
         log = self.workspace.traces / f"build-{side}.log"
         self.generates_files |= await self.toolchain.build(side, self.pool.template(side), log)
+        await self.pool.align_times(side)
 
     async def run_command(self, command: str, side: Side, label: str) -> None:
         tree = self.pool.template(side)
@@ -119,5 +120,5 @@ async def open_subject(root: Path, request: Request, config: Config, workspace: 
     revisions = await repository.resolve(request)
     project, files = await detect_project(repository, revisions.change_sha, config)
     both = sorted({*files, *await repository.list_files(revisions.merge_base_sha)})
-    toolchain = toolchain_for(project, root, both, without_git_variables(os.environ))
+    toolchain = toolchain_for(project, root, both, for_subject(os.environ))
     return Subject(repository, revisions, config, toolchain, workspace, TreePool(workspace.trees))

@@ -38,12 +38,15 @@ class Job:
     """The seconds that a test may take. It may shrink while the test runs."""
     seed: int = 0
     reach: bool = False
+    other_than: tuple[Path, ...] = ()
+    """Trees that it must not run in, so that what is derived from a checkout's path shows as noise."""
 
 
 @dataclass
 class Run:
     facts: RunFacts = field(default_factory=RunFacts)
     folders: list[Path] = field(default_factory=list)
+    trees: list[Path] = field(default_factory=list)
 
 
 @dataclass
@@ -124,7 +127,8 @@ async def _attempt(
     run.folders.append(folder)
     attempt = _Attempt(TraceReader(folder, facts), folder / "output.log")
     exited = anyio.Event()
-    async with subject.pool.lease(job.side) as lease:
+    async with subject.pool.lease(job.side, job.other_than) as lease:
+        run.trees.append(lease.tree)
         plan = Plan(
             mode=job.mode,
             root=str(lease.tree),

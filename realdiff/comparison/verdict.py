@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from realdiff import findings
@@ -26,15 +27,16 @@ _GAP_NOTES = {
 
 def scrubbed_member(member: Member, redactor: Redactor, toolchain: Toolchain) -> Member:
     member = member.model_copy(deep=True)
-    member.observing_tests = list(map(redactor.scrub, member.observing_tests))
+    member.observing_tests = list(map(redactor.scrub_id, member.observing_tests))
     for evidence in [*member.evidence, *(each for caller in member.consequences for each in caller.evidence)]:
-        evidence.test_id = redactor.scrub(evidence.test_id)
+        evidence.test_id = redactor.scrub_id(evidence.test_id)
         evidence.reproduce = toolchain.command_for(evidence.test_id)
         evidence.base_call_path[0].member_name = evidence.pr_call_path[0].member_name = evidence.test_id
         for name in _SPELLED:
             setattr(evidence, name, (text := getattr(evidence, name)) and redactor.scrub_again(text))
         for each in [*evidence.differences, *evidence.input_differences]:
-            each.path, each.base, each.pr = map(redactor.scrub_again, (each.path, each.base, each.pr))
+            each.path = redactor.scrub_id(each.path)
+            each.base, each.pr = map(redactor.scrub_again, (each.base, each.pr))
     return member
 
 
@@ -61,12 +63,12 @@ def nothing_to_run(edits: Edits, strict: bool) -> Findings:
     return _analyzed([], findings.Tests(), coverage, strict, notes=[f"{what}, so no test was run."])
 
 
-def verdict_of(investigation: Investigation, complete: bool) -> Findings:
+def verdict_of(investigation: Investigation, complete: bool, fails_run: Callable[[Member], bool]) -> Findings:
     context, survey = investigation.context, investigation.whole_round.survey
     edits, redactor = context.edits, investigation.redactor
     members = confirmed_members(investigation)
     tests = _tests(investigation)
-    if complete and not tests.regressed and not any(member.attribution == "unexpected" for member in members):
+    if complete and not tests.regressed and not any(map(fails_run, members)):
         _require_evidence(investigation, tests, members)
     notes = [*context.subject.dependencies.notes, *investigation.notes, *_gap_notes(investigation)]
     if any(map(investigation.whole_round.was_abandoned, SIDES)):
@@ -116,13 +118,21 @@ def _tests(investigation: Investigation) -> findings.Tests:
 
     def listed(rulings: dict[str, Ruling], prefix: str = "") -> list[TestChange]:
         return [
-            TestChange(test_id=scrub(test), base=each.base, pr=each.change, detail=prefix + scrub(each.detail))
+            TestChange(
+                test_id=investigation.redactor.scrub_id(test),
+                base=each.base,
+                pr=each.change,
+                detail=prefix + scrub(each.detail),
+            )
             for test, each in rulings.items()
         ]
 
     failing = results.of("failing")
     unloadable = {test: ruling for test, ruling in failing.items() if ruling.change == "unloadable"}
-    lost = [TestChange(test_id=scrub(test), detail=reason) for test, reason in sorted(survey.lost.items())]
+    lost = [
+        TestChange(test_id=investigation.redactor.scrub_id(test), detail=reason)
+        for test, reason in sorted(survey.lost.items())
+    ]
     lost += listed(unloadable, "cannot be loaded on either side: ")
     lost += listed(results.of("unfinished"), "does not finish on either side: ")
     lost += listed(results.of("unrepeatable"), "differs, but could not be run again")

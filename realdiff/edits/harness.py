@@ -23,6 +23,11 @@ def add_test_edits(edits: Edits, pairs: list[FilePair], holds_tests: Callable[[s
         changed, expecting = _with_users(new, changed), _with_users(new, expecting)
         tests.inputs |= {f"{pair.path}::{name}" for name in changed}
         tests.assertions |= {f"{pair.path}::{name}" for name in expecting}
+        for name, part in new.members.items():
+            tests.expected_names[f"{pair.path}::{name}"] = set(part.expected_names)
+            # A constant of the file may hold the expected value.
+            if any(each in changed and each in old.names for each in part.expected_names):
+                tests.assertions.add(f"{pair.path}::{name}")
         parts = {**old.names, **new.names, **old.members, **new.members}
         is_shared = not holds_tests(pair.path)
         tests.set_up |= {("" if is_shared else pair.path, last_name(name)) for name in changed}

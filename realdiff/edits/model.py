@@ -40,6 +40,8 @@ class TestEdits:
     inputs: set[str] = field(default_factory=set)
     """Tests, as `file::name`, whose own code or whose helpers in that file changed."""
     assertions: set[str] = field(default_factory=set)
+    expected_names: dict[str, set[str]] = field(default_factory=dict)
+    """For each test in an edited file, the parameters and variables that hold what it expects."""
     set_up: set[tuple[str, str]] = field(default_factory=set)
     """Changed fixtures and set-up methods, each with its file, or with "" where any file may use it."""
     whole_files: set[str] = field(default_factory=set)

@@ -18,6 +18,8 @@ class Part(Struct):
     uses: list[str] = field(default_factory=list)
     expectations: list[str] = field(default_factory=list)
     """Digests of what its assertions expect."""
+    expected_names: list[str] = field(default_factory=list)
+    """The variables that they expect, and that go nowhere else."""
     fixture: bool = False
     automatic: bool = False
     """It runs for tests that do not name it."""

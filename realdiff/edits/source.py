@@ -51,6 +51,7 @@ def add_source_edits(edits: Edits, pairs: list[FilePair], member_name: Callable[
         _add_fields(edits, pair)
     _match_loners(edits, loners, member_name)
     _tidy_surface(edits)
+    _share_uses(edits, pairs)
     edits.adds_hooks = _adds_hooks(edits, pairs, loners["change"])
 
 
@@ -172,6 +173,14 @@ def _add_fields(edits: Edits, pair: FilePair) -> None:
         for name in sorted({*old[owner]} ^ {*new[owner]}):
             edits.fields.setdefault(owner, []).append(name)
             edits.surface.append(SurfaceChange(pair.path, f"{owner}.{name}", "field", presence(name in new[owner])))
+
+
+def _share_uses(edits: Edits, pairs: list[FilePair]) -> None:
+    """Gives both sides the names that the edited members use on either."""
+    files = [(edits.source[side][pair.paths[side]], pair.outlines[side]) for pair in pairs for side in SIDES]
+    uses = {name for edited, outline in files for member in edited.members for name in outline.members[member].uses}
+    for edited, _ in files:
+        edited.uses = uses
 
 
 def _adds_hooks(edits: Edits, pairs: list[FilePair], added: list[_Loner]) -> bool:

@@ -50,17 +50,15 @@ class Change:
 class Assessment:
     changes: list[Change] = field(default_factory=list)
     noise: set[Pattern] = field(default_factory=set)
+    coarse: set[Pattern] = field(default_factory=set)
     unsettled: bool = False
     """More runs are needed to tell a change from luck."""
     other_inputs: set[str] = field(default_factory=set)
     """Members that were given other inputs."""
 
-    def may_be_luck(self, noise: set[Pattern], runs: int) -> bool:
-        """A field that is noise in other calls may have held still in this one by chance."""
-        resembles_noise = any(
-            (change.member, difference.pattern) in noise for change in self.changes for difference in change.differences
-        )
-        return runs < MOST_RUNS and (self.unsettled or resembles_noise)
+    @property
+    def patterns(self) -> list[set[Pattern]]:
+        return [{(change.member, each.pattern) for each in change.differences} for change in self.changes]
 
 
 @dataclass(frozen=True)
@@ -100,20 +98,27 @@ class _Assessor:
     def _confirmed(self, member: str, signal: Signal) -> list[Difference]:
         assessment = self._assessment
         assessment.noise.update((member, pattern) for pattern in signal.noise)
+        assessment.coarse.update((member, pattern) for pattern in signal.coarse)
         # Even a clock that ticks between the runs makes the change look varied.
         assessment.unsettled |= signal.varying and self._change_runs <= CHANGE_RUNS
         if min(self._base_runs, self._change_runs) < MOST_RUNS:
-            assessment.unsettled |= bool(signal.fitful and not signal.steady)
+            # A field that is noise in this very call is no candidate; one that strays once may be.
+            strays = any(each.pattern not in signal.noise for each in signal.fitful)
+            assessment.unsettled |= strays and not signal.steady
             return signal.steady
         return signal.steady + [each for each in signal.fitful if signal.sightings[each.location] > 1]
 
     def _change_in(self, row: Row) -> tuple[Change, Row] | None:
         old, new = row.bases[0], row.changes[0]
+        if all(reading.call.out == old.call.out for reading in row.changes):
+            return None
         member = new.call.member
         inputs = subtract(row.bases, row.changes, input_differences, self._structure)
         other_inputs = inputs.steady + inputs.fitful
         if other_inputs:
             self._assessment.other_inputs.add(member)
+            # One run of the base cannot show that the difference is mere noise.
+            self._assessment.unsettled |= self._base_runs == 1 and not self._circumstances.inputs_edited
             if self._circumstances.inputs_edited or not (old.call.direct and new.call.direct):
                 return None
         signal = subtract(row.bases, row.changes, outcome_differences, self._structure)
@@ -150,11 +155,20 @@ class _Assessor:
 
     def _stands_alone(self, change: Change) -> bool:
         old, new = change.old.call, change.new.call
-        if old.seed or new.seed or old.causes or new.causes or change.inputs:
+        causes, circumstances = {*old.causes, *new.causes}, self._circumstances
+        if old.seed or new.seed or change.inputs:
             return True
-        if self._circumstances.inputs_edited or (new.helper and not new.stateful):
+        if circumstances.inputs_edited:
+            # An edited member ran beneath it unchanged, so what differs is the test's own doing.
+            traced = {member.file for member in circumstances.members.values()}
+            return any(not circumstances.edits.is_edited(cause) or cause not in traced for cause in causes)
+        if causes:
+            return True
+        if new.helper and not new.stateful:
             return False
-        return bool(new.inputs) and change.old.inputs.is_exact() and change.new.inputs.is_exact()
+        # An input that could not be read may differ, and then the caller answers for it, unless that is a test.
+        inputs = change.old.inputs, change.new.inputs
+        return bool(new.inputs) and not any(each.is_cut() or (each.has_opaque() and not new.direct) for each in inputs)
 
     def _helpers_of(self, change: Change, row: Row) -> Iterator[Change]:
         """The unedited helpers through which a seed's effects came to differ."""

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Container, Hashable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 from realdiff.engine.values import CONTENT, ROOT, Item, Node, Value
@@ -20,6 +21,7 @@ Step = tuple[Literal["field", "index", "key"], Any, Value, int]
 """A key, with the value and the node that hold it."""
 Path = tuple[Any, Step] | None
 KEYS = ("keys",)
+_SMALL = 20
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Difference:
     new: Item
     group: Location | None = None
     """For an entry that one value lacks: the set of keys that it belongs to."""
+    is_echo: bool = False
+    """The same two nodes, reached by another path."""
 
     @property
     def steps(self) -> list[Step]:
@@ -72,7 +76,8 @@ class Difference:
         return old, ABSENT if self.new is ABSENT else self.new_value.fingerprint(self.new)
 
 
-def is_cache(name: object) -> bool:
+@lru_cache(maxsize=10_000)
+def is_cache(name: Hashable) -> bool:
     text = str(name).lower()
     return "cache" in text or "memo" in text.replace("memory", "")
 
@@ -85,10 +90,13 @@ class Comparison:
     ) -> None:
         self._part, self._old, self._new, self._structure, self._ignored = part, old, new, structure, ignored
         self._queue: deque[tuple[Path, Location, Item, Item]] = deque()
-        self._seen: set[tuple[int, int]] = {(0, 0)}
+        self._seen: dict[tuple[int, int], Kind | None] = {(0, 0): None}
+        self._suspect: Container[int] | None = None
         self._found: list[Difference] = []
 
     def of_roots(self, pairs: list[tuple[str, Item, Item]]) -> list[Difference]:
+        if len(self._old.table) > _SMALL and [name for name, _, _ in pairs] == self._old.root.keys:
+            self._suspect = self._old.nodes_leading_to_edits(self._new)
         for name, old, new in pairs:
             self._visit(None, ROOT[0], name, ("field", name, self._old, 0), old, new)
         while self._queue:
@@ -96,7 +104,7 @@ class Comparison:
         return self._found
 
     def _visit(self, path: Path, node: int, key: Hashable, step: Step, old: Item, new: Item) -> None:
-        if type(old) is not list and type(old) is type(new) and old == new:
+        if type(old) is type(new) and old == new and (type(old) is not list or not self._may_differ(old)):
             return
         location = (self._part, node, key)
         if location in self._ignored:
@@ -107,10 +115,15 @@ class Comparison:
         else:
             self._queue.append(((path, step), location, old, new))
 
+    def _may_differ(self, reference: Item) -> bool:
+        return bool(reference) and (self._suspect is None or reference[0] in self._suspect)
+
     def _report(
         self, path: Path, location: Location, kind: Kind, old: Item, new: Item, group: Location | None = None
     ) -> None:
         self._found.append(Difference(location, path, kind, self._old, old, self._new, new, group))
+        if kind in ("value", "length", "members") and type(old) is type(new) is list and old and new:
+            self._seen[old[0], new[0]] = kind
 
     def _compare(self, path: Path, location: Location, old: Item, new: Item) -> None:
         if old == [] or new == []:
@@ -121,8 +134,10 @@ class Comparison:
                 self._report(path, location, "value", old, new)
             return
         if (old[0], new[0]) in self._seen:
+            if kind := self._seen[old[0], new[0]]:
+                self._found.append(Difference(location, path, kind, self._old, old, self._new, new, is_echo=True))
             return
-        self._seen.add((old[0], new[0]))
+        self._seen[old[0], new[0]] = None
         if not self._same_type(before, after):
             self._report(path, location, "value", old, new)
         elif before.kind != after.kind:
@@ -165,6 +180,8 @@ class Comparison:
         shape_may_differ = is_function or before.type.partition(":")[0].partition(".")[0] in self._structure.packages
         for key, item in [*before.entries(), *((key, ABSENT) for key in fields if key not in own)]:
             other = fields.get(key, ABSENT)
+            if type(item) is not list and type(item) is type(other) and item == other:
+                continue
             if is_cache(key) and _may_be_memo(self._old, item, self._new, other):
                 continue
             if key == CONTENT and item is not ABSENT and other is not ABSENT:
@@ -176,24 +193,43 @@ class Comparison:
                 self._visit(path, old[0], key, ("field", key, self._old, old[0]), item, other)
 
     def _maps(self, path: Path, location: Location, old: Item, new: Item, before: Node, after: Node) -> None:
+        if (
+            before.size == after.size
+            and before.keys == after.keys
+            and all(type(key) is str for key in after.keys or ())
+        ):
+            for (key, item), other in zip(before.entries(), after.items, strict=True):
+                self._visit(path, old[0], key, ("key", key, self._old, old[0]), item, other)
+            return
         entries = _by_key(self._new, after)
         own = _by_key(self._old, before)
-        is_whole = not (before.is_cut or after.is_cut) and () not in (key for key, _ in (*own, *entries))
+        is_whole = not (before.is_cut or after.is_cut) and [] not in [*(before.keys or ()), *(after.keys or ())]
         if not is_whole and before.size != after.size:
             self._report(path, location, "length", old, new)
         for fingerprint, (key, item) in own.items():
-            if is_whole or fingerprint in entries:
-                other = entries[fingerprint][1] if fingerprint in entries else ABSENT
-                self._visit(path, old[0], fingerprint, ("key", key, self._old, old[0]), item, other)
-        for fingerprint, (key, item) in entries.items() if is_whole else ():
-            if fingerprint not in own:
-                self._visit(path, old[0], fingerprint, ("key", key, self._new, new[0]), ABSENT, item)
+            if fingerprint in entries:
+                self._visit(path, old[0], fingerprint, ("key", key, self._old, old[0]), item, entries[fingerprint][1])
+        gone = [(fingerprint, *own[fingerprint]) for fingerprint in own if is_whole and fingerprint not in entries]
+        come = [(fingerprint, *entries[fingerprint]) for fingerprint in entries if is_whole and fingerprint not in own]
+        for fingerprint, key, item in gone:
+            self._visit(path, old[0], (KEYS, fingerprint), ("key", key, self._old, old[0]), item, ABSENT)
+        for fingerprint, key, item in come:
+            self._visit(path, old[0], (KEYS, fingerprint), ("key", key, self._new, new[0]), ABSENT, item)
+        # Random keys say nothing, but what they hold can still be compared in order.
+        if len(gone) == len(come) and (self._ignored == () or (self._part, old[0], KEYS) in self._ignored):
+            for position, ((fingerprint, _, item), (_, _, other)) in enumerate(zip(gone, come, strict=True)):
+                self._visit(path, old[0], fingerprint, ("index", position, self._old, old[0]), item, other)
+
+    def _may_be_shuffled(self, before: Node, after: Node) -> bool:
+        pairs = zip(before.items, after.items, strict=True)
+        moved = (old != new or (type(old) is list and self._may_differ(old)) for old, new in pairs)
+        return sum(moved) > 1
 
     def _collections(self, path: Path, location: Location, old: Item, new: Item, before: Node, after: Node) -> None:
         if before.size != after.size:
             self._report(path, location, "members" if before.kind == "set" else "length", old, new)
             return
-        if before.is_cut or after.is_cut:
+        if before.is_cut or after.is_cut or (before.kind == "list" and not self._may_be_shuffled(before, after)):
             others = dict(after.entries())
             pairs = [(index, item, others[index]) for index, item in before.entries() if index in others]
         else:
@@ -225,14 +261,14 @@ def _aligned(before: Node, after: Node, old: list[Hashable], new: list[Hashable]
     return ((index, before.items[index], after.items[partner]) for index, partner in enumerate(partners))
 
 
-def _by_key(value: Value, node: Node) -> dict[tuple[Hashable, int], tuple[Item, Item]]:
-    entries: dict[tuple[Hashable, int], tuple[Item, Item]] = {}
+def _by_key(value: Value, node: Node) -> dict[Hashable, tuple[Item, Item]]:
+    entries: dict[Hashable, tuple[Item, Item]] = {}
     repeats: dict[Hashable, int] = {}
     for key, item in node.entries():
         # Only a key's own fields name it: what it refers to may have changed.
         fingerprint = value.fingerprint(key, depth=1)
         repeats[fingerprint] = repeats.get(fingerprint, 0) + 1
-        entries[fingerprint, repeats[fingerprint]] = (key, item)
+        entries[key if type(key) is str else (fingerprint, repeats[fingerprint])] = (key, item)
     return entries
 
 

@@ -35,6 +35,13 @@ class _Sighting:
     writes: set[str] = field(default_factory=set)
 
 
+@dataclass
+class Entry:
+    suspect: Suspect
+    sightings: dict[str, _Sighting]
+    explained: set[str]
+
+
 class Ledger:
     def __init__(self, edits: Edits, members: dict[str, Member], witness: Witness) -> None:
         self._edits, self._members, self._witness = edits, members, witness
@@ -43,23 +50,31 @@ class Ledger:
         self._examined: set[str] = set()
         self._differed: dict[str, dict[str, int]] = {}
         self.noise: set[Pattern] = set()
+        self.aliases: dict[str, list[Place]] = {}
+        """Other names of edited constants."""
         self.explained: set[str] = set()
         """Members whose digests differed only because a change gave them other inputs."""
 
-    def record(self, suspect: Suspect, assessment: Assessment, results: tuple[str, str]) -> None:
-        self._examined.add(suspect.id)
-        self._note_position(suspect)
-        self.noise |= assessment.noise
-        for sightings in self._sightings.values():
-            sightings.pop(suspect.id, None)
-        if assessment.changes:
-            self.explained |= assessment.other_inputs
+    def draft(self, suspect: Suspect, assessment: Assessment, results: tuple[str, str]) -> Entry:
+        """Keeps what a report needs of an assessment, so that its values can be let go."""
         origins = self._origins(suspect, assessment.changes)
         by_member: dict[str, list[Change]] = {}
         for change in assessment.changes:
             by_member.setdefault(change.member, []).append(change)
-        for member, changes in by_member.items():
-            self._sightings.setdefault(member, {})[suspect.id] = self._sighting(suspect, results, changes, origins)
+        sightings = {
+            member: self._sighting(suspect, results, changes, origins) for member, changes in by_member.items()
+        }
+        return Entry(suspect, sightings, assessment.other_inputs if sightings else set())
+
+    def record(self, entry: Entry) -> None:
+        suspect = entry.suspect
+        self._examined.add(suspect.id)
+        self._note_position(suspect)
+        self.explained |= entry.explained
+        for sightings in self._sightings.values():
+            sightings.pop(suspect.id, None)
+        for member, sighting in entry.sightings.items():
+            self._sightings.setdefault(member, {})[suspect.id] = sighting
         self._sightings = {member: sightings for member, sightings in self._sightings.items() if sightings}
 
     def count(self, suspect: Suspect) -> None:
@@ -99,8 +114,8 @@ class Ledger:
         ran = {name for trace in suspect.traces.values() if trace.summary for name in trace.summary.members}
         places: list[Place] = []
         for cause in sorted({*change.old.call.causes, *change.new.call.causes}):
-            if cause in edits.names:
-                places += edits.names[cause]
+            if named := edits.names.get(cause) or self.aliases.get(cause):
+                places += named
             elif cause in edits.packages:
                 described = [each for each in edits.dependencies if each.lower().replace("-", "_").startswith(cause)]
                 places.append(Place(next(iter(described), cause), "dependency"))

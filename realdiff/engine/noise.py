@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from realdiff.engine.difference import Difference, Location, Structure
+from realdiff.engine.difference import ABSENT, Difference, Location, Structure
 from realdiff.engine.outcomes import Reading
+from realdiff.engine.redaction import text_of
 
 Differ = Callable[[Reading, Reading, Structure, Container[Location]], list[Difference]]
 _WORDS = re.compile(r"[\w.:+/=-]+|\s+|.", re.DOTALL)
+_PIECES = re.compile(r"[\w.:+-]+|.")
 
 
 @dataclass
@@ -22,23 +24,34 @@ class Signal:
     """The runs of the change disagree on a new value."""
     noise: set[tuple[Hashable, ...]] = field(default_factory=set)
     """The patterns of the paths that vary on the base."""
+    coarse: set[tuple[Hashable, ...]] = field(default_factory=set)
+    """Those of them that take few values."""
 
 
 def subtract(bases: Sequence[Reading], changes: Sequence[Reading], differ: Differ, structure: Structure) -> Signal:
     first, signal = bases[0], Signal()
     noisy: set[Location] = set()
     texts: dict[Location, list[str]] = {}
+    varied: dict[Location, list[Difference]] = {}
     for other in bases[1:]:
         for difference in differ(first, other, structure, ()):
+            varied.setdefault(difference.location, []).append(difference)
             signal.noise.add(difference.pattern)
-            if type(difference.old) is str and type(difference.new) is str:
-                texts.setdefault(difference.location, [difference.old]).append(difference.new)
+            before, after = _texts(difference)
+            if before is not None and after is not None:
+                texts.setdefault(difference.location, [before]).append(after)
             else:
                 noisy.update(filter(None, (difference.location, difference.group)))
+    for found in varied.values():
+        # Two runs that agree here show that it has few values, so that three can agree by luck elsewhere.
+        if len(found) < len(bases) - 1 or len({each.transition for each in found}) < len(found):
+            signal.coarse.add(found[0].pattern)
     seen: dict[Location, list[Difference]] = {}
     for change in changes:
         for difference in differ(first, change, structure, noisy):
-            if difference.location not in texts or _differs_beside_noise(texts[difference.location], difference.new):
+            if difference.is_echo:
+                continue
+            if difference.location not in texts or _differs_beside_noise(texts[difference.location], difference):
                 seen.setdefault(difference.location, []).append(difference)
     for location, sightings in seen.items():
         if len(sightings) >= len(changes):
@@ -50,16 +63,34 @@ def subtract(bases: Sequence[Reading], changes: Sequence[Reading], differ: Diffe
     return signal
 
 
-def _differs_beside_noise(samples: list[str], new: object) -> bool:
+def _texts(difference: Difference) -> tuple[str | None, str | None]:
+    if difference.old is ABSENT or difference.new is ABSENT:
+        return None, None
+    return text_of(difference.old_value, difference.old), text_of(difference.new_value, difference.new)
+
+
+def _differs_beside_noise(samples: list[str], difference: Difference) -> bool:
     """Whether a text differs in words that are the same in every run of the base, as in `order 8f3a: due 311`."""
-    if type(new) is not str:
-        return new != []
+    new = _texts(difference)[1]
+    if new is None:
+        return True
     rows, words = [_WORDS.findall(sample) for sample in samples], _WORDS.findall(new)
     if len({len(row) for row in rows}) > 1 or sorted(rows[0]) == sorted(rows[1]):
         return False
-    stable = [index for index, column in enumerate(zip(*rows, strict=True)) if len(set(column)) == 1]
-    if len(words) == len(rows[0]):
-        return any(words[index] != rows[0][index] for index in stable)
-    # Random text may be split differently by chance, so only what comes before it can be trusted.
-    lead = next((index for index, position in enumerate(stable) if index != position), len(stable))
-    return words[:lead] != rows[0][:lead] or len(stable) > len(rows[0]) * 0.75
+    columns = list(zip(*rows, strict=True))
+    if len(words) == len(columns):
+        return any(_word_differs(column, word) for column, word in zip(columns, words, strict=True))
+    # Random bytes fall into words by chance, so the count says something only of mostly steady text.
+    return sum(len(set(column)) == 1 for column in columns) > len(columns) * 0.6
+
+
+def _word_differs(samples: Sequence[str], new: str) -> bool:
+    """A path or a query may have one random piece among steady ones."""
+    if len(set(samples)) == 1:
+        return new != samples[0]
+    rows = [_PIECES.findall(word) for word in (*samples, new)]
+    if len({len(row) for row in rows}) > 1:
+        return False
+    return any(
+        len(set(before)) == 1 and after != before[0] and len(after) > 1 for *before, after in zip(*rows, strict=True)
+    )

@@ -27,7 +27,7 @@ class Tree:
 
     parents: dict[int, tuple[int, str, tuple[str, ...]]] = field(default_factory=dict)
     settled: set[int] = field(default_factory=set)
-    """Those that were the same in every run."""
+    """Those that were read whole, and were the same in every run."""
     helpers: dict[int, list[Call]] = field(default_factory=dict)
     """For each seed, the calls of unedited helpers that had an effect."""
     _expected: set[int] = field(default_factory=set)
@@ -111,7 +111,7 @@ def _are_alike(calls: Sequence[Call | None]) -> bool:
 
 def _settle(trees: list[Tree], calls: Sequence[Call]) -> None:
     for tree, call in zip(trees, calls, strict=True):
-        if call.id in tree.parents and call.outcome:
+        if call.id in tree.parents and call.outcome and not call.cut:
             tree.settled.add(call.id)
 
 

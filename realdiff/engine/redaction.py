@@ -11,7 +11,7 @@ from realdiff.engine.values import CONTENT, Item, Node, Value
 REDACTED = "<redacted>"
 _SECRET_WORDS = frozenset(
     "password passwords passwd passphrase pwd token secret secrets ssn email auth authorization credential "
-    "credentials apikey cookie".split()
+    "credentials apikey".split()
 )
 _KEY_QUALIFIERS = frozenset(["api", "secret", "private", "access"])
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -25,6 +25,7 @@ _SHAPES = re.compile(
     r"|(?<![\w+/-])(?P<encoded>[A-Za-z0-9+/]{40,}={0,2})"
 )
 _ASSIGNMENT = re.compile(r"""(?<![\w-])([\w-]{3,40})(?:=|["']\s?[:=]\s?|\s=\s(?=["']))["']?([^\s"'&,;)}\]<]{4,})""")
+_LITERAL = re.compile(r"""(?<![\w-])([\w-]{3,60})["']?(?:: ?\w+)? ?[:=] ?b?(["'])([^"'\n]{6,200})\2""")
 _QUOTED = re.compile(r"""(['"])([^'"]{1,8})\1""")
 _SHORTEST_EMBEDDED = 6
 _SHORTEST_KNOWN = 3
@@ -50,7 +51,7 @@ class Redactor:
         for name, value in (environment or {}).items():
             if self.is_secret_name(name) and name not in ("PWD", "OLDPWD") and len(value) >= _SHORTEST_EMBEDDED:
                 self._learn(value)
-        hints = ["pass", "pwd", "token", "secret", "ssn", "email", "auth", "credential", "key", "cookie"]
+        hints = ["pass", "pwd", "token", "secret", "ssn", "email", "auth", "credential", "key"]
         hints += [words[0] for words in self._names] + [name.rpartition(".")[2].strip("*") for name in self._types]
         self.hint = re.compile("|".join(map(re.escape, hints)).encode(), re.IGNORECASE)
         """Finds every encoded value that is worth learning from."""
@@ -93,6 +94,11 @@ class Redactor:
                 if type(item) is str and len(item) < 10_000:
                     self._learn_embedded(item)
 
+    def learn_source(self, text: str) -> None:
+        for found in _LITERAL.finditer(text):
+            if self.is_secret_name(found[1]):
+                self._learn(found[3])
+
     def _names_a_secret(self, value: Value, key: Item) -> bool:
         text = text_of(value, key)
         return text is not None and " " not in text.removeprefix("global ") and self.is_secret_name(text)
@@ -133,6 +139,11 @@ class Redactor:
     def scrub(self, text: str) -> str:
         """For text as the subject made it."""
         return REDACTED if text in self._known else _blank(text, [*self._spans(text), *self._known_spans(text)])
+
+    def scrub_id(self, name: str) -> str:
+        """For a test's id or a value's path, where all before the first bracket is source code."""
+        code, bracket, parameters = name.partition("[")
+        return code + bracket + self.scrub(parameters.removesuffix("]")) + "]" * parameters.endswith("]")
 
     def scrub_again(self, spelled: str) -> str:
         """For a value that was spelled before all of the secrets were known."""

@@ -64,6 +64,7 @@ class Sampler:
             may_pin = suspect.assertions_edited and turn <= ALL_UP_TO
             if may_pin or suspect in fixed or any(wanted.get(member, 0) > 0 for member in suspect.differing):
                 chosen.append(suspect)
+                suspect.is_representative = may_pin or suspect in fixed
                 for member in suspect.differing & wanted.keys():
                     wanted[member] -= 1
         return chosen

@@ -20,17 +20,19 @@ def stored_differences(names: Iterable[str], edits: Edits) -> set[str]:
     return {
         short
         for name in names
-        if (short := last_name(name)) not in known
+        if ((short := last_name(name)) not in known or "(cache)" in name or name.startswith("(fixture)"))
         and name.partition("::")[0] not in edits.tests.files
         and not (name.startswith("(fixture)") and (short in edited_tests or edits.tests.everything))
     }
 
 
+def changed_by_tests(state: dict[str, Digests]) -> set[str]:
+    return {name for name in differing(state["initial"], state["final"]) if not is_cache(name)}
+
+
 def left_for_other_shards(shards: Sequence[dict[str, Digests]]) -> list[str]:
     """State that one part of a split suite changed and another did not: run whole, a later test would see it."""
-    changed = {name for shard in shards for name in differing(shard["initial"], shard["final"])}
+    changed = {name for shard in shards for name in changed_by_tests(shard)}
     return sorted(
-        name
-        for name in changed
-        if not is_cache(name) and len({shard["final"][name] for shard in shards if name in shard["final"]}) > 1
+        name for name in changed if len({shard["final"][name] for shard in shards if name in shard["final"]}) > 1
     )

@@ -25,6 +25,8 @@ class Suspect:
     exposed: bool = False
     inputs_edited: bool = False
     assertions_edited: bool = False
+    is_representative: bool = True
+    """It is recorded in full. The others are recorded for the members that differed alone."""
     needs_recheck: bool = True
     """Its result may be news, or our own doing."""
 
@@ -66,7 +68,8 @@ class Survey:
         """Tests that give no evidence, each with the reason."""
         self.loading: dict[Side, TestTrace] = {}
         self.unloadable: dict[Side, set[str]] = {side: set() for side in SIDES}
-        self.has_one_sided_tests = False
+        self.unlike: set[str] = set()
+        """Tests that only one side has, or that the change edited."""
 
     def add(self, side: Side, trace: TestTrace) -> Suspect | None:
         self.seconds[side][trace.id] = trace.seconds
@@ -94,7 +97,7 @@ class Survey:
             self._count({"change": trace})
             if trace.failed:
                 suspects.append(Suspect(trace.id, dict.fromkeys(SIDES, trace.id), {"change": trace}))
-        self.has_one_sided_tests |= any(self._waiting.values())
+        self.unlike.update(*self._waiting.values())
         self._waiting = {side: {} for side in SIDES}
         return [suspect for suspect in suspects if suspect]
 
@@ -110,6 +113,7 @@ class Survey:
             return self._edits.renamed_files.get(trace.file, trace.file)
 
         keys: list[Callable[[TestTrace], Hashable]] = [
+            self._by_inputs,
             lambda trace: trace.slot.partition("[")[0],
             lambda trace: trace.id.removeprefix(trace.file) if moved(trace) in self._edits.files else id(trace),
             lambda trace: moved(trace) if moved(trace) in self._edits.files else id(trace),
@@ -128,6 +132,18 @@ class Survey:
                         pairs.append({"base": old, "change": new})
         return pairs
 
+    def _by_inputs(self, trace: TestTrace) -> Hashable:
+        """A row of a table keeps its inputs when its expected value, and so its id, is edited."""
+        expected = self._edits.expected_names.get(trace.source, ())
+        inputs = frozenset(entry for entry in trace.parameters.items() if entry[0] not in expected)
+        return (trace.slot.partition("[")[0], inputs) if inputs else id(trace)
+
+    def _expects_otherwise(self, old: TestTrace, new: TestTrace) -> bool:
+        expected = self._edits.expected_names.get(new.source, ())
+        is_edited = new.source in self._edits.inputs or self._edits.everything
+        differs = any(old.parameters.get(name) != new.parameters.get(name) for name in expected)
+        return new.source in self._edits.assertions or (differs and is_edited)
+
     def _count(self, traces: dict[Side, TestTrace]) -> None:
         counted = set()
         for side, trace in traces.items():
@@ -143,6 +159,8 @@ class Survey:
     def _match(self, traces: dict[Side, TestTrace], is_renamed: bool) -> Suspect | None:
         old, new = traces["base"], traces["change"]
         self._count(traces)
+        if new.source in self._edits.inputs:
+            self.unlike |= {old.id, new.id}
         if "skipped" in (old.result, new.result) and not new.failed:
             if old.result != "skipped":
                 self.lost[new.id] = "newly skipped"
@@ -167,7 +185,7 @@ class Survey:
             exposed=any(summary.exposed for summary in summaries),
             inputs_edited=data_edited or edited or self._inputs_edited(new),
             needs_recheck=old.failed or new.failed,
-            assertions_edited=data_edited or new.source in self._edits.assertions,
+            assertions_edited=data_edited or self._expects_otherwise(old, new),
         )
 
     def _inputs_edited(self, trace: TestTrace) -> bool:

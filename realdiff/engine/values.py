@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Hashable, Iterator
+from functools import cached_property
 from typing import Any
 
+import msgspec
 from msgspec import Raw
 
 Item = Any
@@ -13,6 +15,7 @@ ROOT = [0]
 CONTENT = "*"
 _EMPTY = [["record", "", [], []]]
 _FINGERPRINT_DEPTH = 3
+_split = msgspec.json.Decoder(list[Raw]).decode
 
 
 class Node:
@@ -54,11 +57,42 @@ class Value:
     def equals(self, other: "Value") -> bool:
         return self._encoded == other._encoded
 
+    @cached_property
+    def _lines(self) -> list[Raw]:
+        return _split(self._encoded) if self._encoded else []
+
+    @cached_property
+    def _referrers(self) -> list[int]:
+        """For each node, the one through which it is first reached."""
+        table = self.table
+        referrers, queue = [-1] * len(table), [0]
+        for number in queue:
+            kind, _, keys, items = table[number][:4]
+            for item in [*items, *keys] if kind == "map" else items:
+                if type(item) is list and item and referrers[item[0]] < 0:
+                    referrers[item[0]] = number
+                    queue.append(item[0])
+        return referrers
+
+    def nodes_leading_to_edits(self, other: "Value") -> set[int]:
+        """Those that are spelled otherwise at the same position in `other`, and those on the way to them."""
+        own, theirs = self._lines, other._lines
+        unequal = [number for number, line in enumerate(own) if number >= len(theirs) or line != theirs[number]]
+        found = {0}
+        for number in unequal:
+            while number not in found and number >= 0:
+                found.add(number)
+                number = self._referrers[number]
+        return found
+
     def node(self, item: Item) -> Node | None:
         return Node(*self.table[item[0]]) if type(item) is list and item else None
 
-    def is_exact(self) -> bool:
-        return not any(len(node) > 4 or node[0] == "opaque" or [] in node[3] for node in self.table)
+    def is_cut(self) -> bool:
+        return any(len(node) > 4 or [] in node[3] for node in self.table)
+
+    def has_opaque(self) -> bool:
+        return any(node[0] == "opaque" for node in self.table)
 
     def fingerprint(self, item: Item, depth: int = _FINGERPRINT_DEPTH) -> Hashable:
         """Equal for equal items, whichever value they are in, and different for most others."""

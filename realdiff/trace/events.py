@@ -48,6 +48,7 @@ class End(Line):
     file: str = ""
     source: str = ""
     uses: list[str] = field(default_factory=list)
+    parameters: dict[str, int] = field(default_factory=dict)
 
 
 class Member(Line):
@@ -118,6 +119,7 @@ class Call(Struct, gc=False):
     helper: int = 0
     seed: bool = False
     direct: bool = False
+    cut: bool = False
     stateful: bool = False
     via: tuple[str, ...] = ()
     causes: tuple[str, ...] = ()

@@ -25,6 +25,7 @@ class EditedFile(Struct):
     members: dict[str, Role] = field(default_factory=dict)
     lines: list[tuple[int, int]] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
+    uses: set[str] = field(default_factory=set)
 
 
 class Focus(Struct, frozen=True, rename="camel"):
@@ -38,6 +39,8 @@ class Focus(Struct, frozen=True, rename="camel"):
     test_data: frozenset[str] = frozenset()
     packages: frozenset[str] = frozenset()
     watch: frozenset[str] = frozenset()
+    differing: frozenset[str] = frozenset()
+    pool: int = 1_000
     wide: bool = False
     wide_files: frozenset[str] = frozenset()
     state: bool = False
@@ -54,6 +57,7 @@ class Selection(Struct, frozen=True, rename="camel"):
     skip: frozenset[str] = frozenset()
     skip_files: frozenset[str] = frozenset()
     record: frozenset[str] | None = None
+    brief: frozenset[str] = frozenset()
     shard: int = 0
     shards: int = 1
     assigned: dict[str, int] = field(default_factory=dict)

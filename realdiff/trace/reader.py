@@ -183,6 +183,7 @@ class TraceReader:
         if not trace.failed:
             trace.result, trace.message = event.result, event.message
         trace.slot, trace.seconds, trace.file = event.slot, event.seconds, event.file
+        trace.parameters = event.parameters
         trace.position, trace.source, trace.uses = event.position, event.source, event.uses
         self.running, self.since = "", time.monotonic()
         if event.test != LOADING:

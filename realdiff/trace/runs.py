@@ -19,6 +19,7 @@ class TestTrace:
     file: str = ""
     source: str = ""
     uses: list[str] = field(default_factory=list)
+    parameters: dict[str, int] = field(default_factory=dict)
     summary: Summary | None = None
     calls: Callable[[], Iterable[Call]] = tuple
     """Reads the calls afresh, callees before their callers."""

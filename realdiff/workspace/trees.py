@@ -6,7 +6,8 @@ All paths have the same length, so that a value derived from one (a length, a wr
 import os
 import stat
 import string
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Container
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +39,7 @@ class _Slot:
 class TreePool:
     def __init__(self, root: Path) -> None:
         self._root = root
+        self._time = int(time.time()) - 2
         self._slots: dict[Side, list[_Slot]] = {side: [] for side in SIDES}
         self._idle: dict[Side, list[_Slot]] = {side: [] for side in SIDES}
 
@@ -46,15 +48,27 @@ class TreePool:
         return self._home(side, 0) / "src"
 
     @asynccontextmanager
-    async def lease(self, side: Side) -> AsyncIterator[Lease]:
+    async def lease(self, side: Side, other_than: Container[Path] = ()) -> AsyncIterator[Lease]:
         """A copy of the template and an empty temporary folder, for the caller alone."""
-        slot = self._idle[side].pop() if self._idle[side] else self._new_slot(side)
+        fitting = [slot for slot in self._idle[side] if slot.lease.tree not in other_than]
+        slot = fitting[-1] if fitting else self._new_slot(side)
+        if fitting:
+            self._idle[side].remove(slot)
         try:
             siblings = [other.mirror for other in self._slots[side] if other is not slot]
             await anyio.to_thread.run_sync(_prepare, slot, siblings)
             yield slot.lease
         finally:
             self._idle[side].append(slot)
+
+    async def align_times(self, side: Side) -> None:
+        """Gives a template's files the one time that both sides share, as values may be derived from it."""
+
+        def align() -> None:
+            for entry in _files(self.template(side)).values():
+                os.utime(entry, (self._time, self._time), follow_symlinks=False)
+
+        await anyio.to_thread.run_sync(align)
 
     async def differences(self) -> list[str]:
         """The files that differ between the two templates or are in one only, .git and bytecode aside."""

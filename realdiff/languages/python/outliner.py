@@ -15,6 +15,7 @@ from typing import Any
 Part = dict[str, Any]
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_CHECKS = ("assert", "raises", "warns", "check", "approx")
 _NOT_ON_IMPORT = ("TYPE_CHECKING", "__name__")
 _INERT_DECORATORS = frozenset(
     "property setter deleter staticmethod classmethod abstractmethod overload override final cached_property "
@@ -80,39 +81,31 @@ def _subject(node: ast.AST) -> str:
     return "call" if any(isinstance(each, ast.Call) for each in ast.walk(node)) else _dump(node, blank_names=True)
 
 
-def _expectations(function: Function, nodes: list[ast.AST]) -> Iterator[str]:
-    compared: set[str] = set()
+def _expectations(nodes: list[ast.AST]) -> tuple[list[str], set[str]]:
+    """What a test's assertions expect, and the variables that serve as nothing but an expected value."""
+    found: list[str] = []
+    operands: list[ast.expr] = []
+    passed: set[str] = set()
     for node in nodes:
-        operands: list[ast.expr] = []
         if isinstance(node, ast.Assert):
-            operands = [part for each in ast.walk(node.test) if isinstance(each, ast.Compare) for part in _sides(each)]
-            yield _expected(node.test)
-        elif isinstance(node, ast.Call) and _last_name(node).startswith(("assert", "raises", "warns", "check")):
-            operands = [*node.args, *(keyword.value for keyword in node.keywords)]
-            if _last_name(node).lower().removeprefix("assert").startswith(("raises", "warns")):
-                yield _dump(node.args[:1]) + _dump([*node.args[1:2], *node.keywords], blank_names=True)
-            elif operands:
-                yield _last_name(node) + _expected(operands[0]) + _dump(operands[1:], blank_names=True)
-        compared |= {operand.id for operand in operands if isinstance(operand, ast.Name)}
-    for node in nodes:
-        if isinstance(node, ast.Assign) and _last_name(node.targets[0]) in compared:
-            yield _subject(node.value)
-    for decorator in function.decorator_list:
-        if isinstance(decorator, ast.Call) and _last_name(decorator) == "parametrize":
-            yield from _parameter_expectations(decorator, compared)
+            operands += [part for each in ast.walk(node.test) if isinstance(each, ast.Compare) for part in _sides(each)]
+            found.append(_expected(node.test))
+        elif isinstance(node, ast.Call):
+            name, arguments = _last_name(node), [*node.args, *(keyword.value for keyword in node.keywords)]
+            if not name.startswith(_CHECKS):
+                passed |= _uses(arguments)
+            elif name.lower().removeprefix("assert").startswith(("raises", "warns")):
+                found.append(_dump(node.args[:1]) + _dump([*node.args[1:2], *node.keywords], blank_names=True))
+            elif arguments:
+                found.append(name + _expected(arguments[0]) + _dump(arguments[1:], blank_names=True))
+            operands += arguments if name.startswith(_CHECKS) else []
+    compared = {operand.id for operand in operands if isinstance(operand, ast.Name)} - passed
+    assignments = [node for node in nodes if isinstance(node, ast.Assign)]
+    return found + [_subject(node.value) for node in assignments if _last_name(node.targets[0]) in compared], compared
 
 
 def _sides(comparison: ast.Compare) -> list[ast.expr]:
     return [comparison.left, *comparison.comparators]
-
-
-def _parameter_expectations(decorator: ast.Call, compared: set[str]) -> Iterator[str]:
-    if len(decorator.args) > 1:
-        texts = [str(node.value) for node in ast.walk(decorator.args[0]) if isinstance(node, ast.Constant)]
-        names = [name.strip() for text in texts for name in text.split(",")]
-        for row in getattr(decorator.args[1], "elts", []):
-            cells = [row] if len(names) == 1 else getattr(row, "elts", None) or getattr(row, "args", [])
-            yield from (_dump(cell, True) for name, cell in zip(names, cells, strict=False) if name in compared)
 
 
 def _bound_names(target: ast.AST) -> Iterator[str]:
@@ -223,6 +216,7 @@ class _Outliner:
             self.documentation.append(name + _dump(node.body[0]))
         decorators = list(map(_last_name, node.decorator_list))
         is_test_code = any(isinstance(each, ast.Assert) for each in nodes) or "test" in name.lower()
+        expectations, expected_names = _expectations(nodes) if is_test_code else ([], set())
         self._add(
             self.members,
             name,
@@ -232,7 +226,8 @@ class _Outliner:
             body=_hash(body),
             signature=f"({', '.join(each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg))})",
             uses=sorted(_uses(nodes)),
-            expectations=list(map(_hash, _expectations(node, nodes))) if is_test_code else [],
+            expectations=list(map(_hash, expectations)),
+            expected_names=sorted(expected_names),
             fixture="fixture" in decorators,
             automatic="autouse" in _dump(node.decorator_list) or node.name.startswith(("pytest_", "setup_")),
         )

@@ -7,6 +7,7 @@ from typing import Any
 
 from . import values
 from .effects import Effects, Files, fill_of, is_memo
+from .nodes import identity
 from .output import Streams
 from .plan import Plan
 from .scope import Code, Scope
@@ -17,6 +18,7 @@ from .writer import Writer
 
 RETURN, RAISE, UNFINISHED = "return", "raise", ""
 SNAPSHOT_LOCALS = sys.version_info < (3, 13)
+DIRECT_FACTOR = 40
 _DIGEST_MASK = (1 << 56) - 1
 _weak_offset = vars(type)["__weakrefoffset__"].__get__
 
@@ -91,18 +93,22 @@ class Recorder:
         allowance = self.allowances.get(key)
         if allowance is None:
             # No caller will read what a test's own call left behind.
-            generous = call.direct and call.seed
-            allowance = self.allowances[key] = Allowance(values.DIRECT_POOL if generous else values.POOL)
+            pool = self.plan.pool * (DIRECT_FACTOR if call.direct and call.seed else 1)
+            # A caller that is neither compared by the survey nor called by the test can only be a consequence.
+            is_bystander = not (call.seed or call.direct or call.code.name in self.plan.differing or call.digested)
+            allowance = self.allowances[key] = Allowance(pool, pool if is_bystander else values.FIRST_READ)
         return allowance
 
-    def _read(self, call: Call, purpose: str, keys: list[str], roots: list[Any]) -> Value:
+    def _read(self, call: Call, purpose: str, keys: list[str], roots: list[Any], results: int = -1) -> Value:
+        """`results` says how many of the roots are results and not arguments; by default, all."""
         allowance = self._allowance(call, purpose)
-        value = values.read(self.shapes, keys, roots, allowance.next)
-        allowance.spend(value.cost)
+        named = call.code.writable if allowance.is_short and results >= 0 else None
+        value = values.read(self.shapes, keys, roots, allowance.next, named, results)
+        allowance.spend(value)
         return value
 
     def digest_of(self, held: Any, budget: int) -> int:
-        return self.writer.digest(values.read(self.shapes, [""], [held], budget).nodes)
+        return 0 if held is None else self.writer.digest(values.read(self.shapes, [""], [held], budget).nodes)
 
     def enter(self, call: Call, frame: FrameType) -> None:
         """Read the inputs, and keep those whose name the body gives to something else."""
@@ -113,7 +119,7 @@ class Recorder:
         variables = frame.f_locals
         if self.recording:
             present = [name for name in names if name in variables]
-            call.inputs = self._read(call, "in", present, [variables[name] for name in present])
+            call.inputs = self._read(call, "in", present, [variables[name] for name in present], 0)
         for name in rebound if not call.code.yields else ():
             held = variables.get(name)
             if name != call.code.keywords:
@@ -132,13 +138,29 @@ class Recorder:
         if effects is not None:
             for slot in slots:
                 if slot.label not in effects.before:
-                    held = slot.get()
-                    value = self._global(slot, effects.budget)
-                    effects.before[slot.label] = (slot, fill_of(held), value.nodes)
-                    self._allowance(call, "globals").spend(2 * value.cost)
+                    held, nodes = slot.get(), None
+                    if slot.is_deep:
+                        allowance = self._allowance(call, "globals")
+                        value = self._global(slot, held, effects.budget)
+                        allowance.spend(value, times=2)
+                        nodes = value.nodes
+                    effects.before[slot.label] = (slot, fill_of(held), nodes, None if slot.is_deep else held)
 
-    def _global(self, slot: Slot, budget: int) -> Value:
-        return values.read(self.shapes, [f"global {slot.label}"], [slot.get()], budget)
+    def touch_arguments(self, helper: Call, frame: FrameType) -> None:
+        """A helper writes shared state too when that state is its receiver or an argument."""
+        seed = helper.parent
+        while seed is not None and seed.id != helper.helper:
+            seed = seed.parent
+        if seed is not None and seed.effects is not None and seed.effects.before:
+            variables = frame.f_locals
+            given = {identity(variables[name]) for name in helper.code.parameters()[0] if name in variables}
+            slots = [
+                slot for slot, *_ in seed.effects.before.values() if slot.is_deep and identity(slot.get()) in given
+            ]
+            self.touch(helper, slots)
+
+    def _global(self, slot: Slot, held: Any, budget: int) -> Value:
+        return values.read(self.shapes, [f"global {slot.label}"], [held], budget)
 
     def add_yield(self, call: Call, item: Any) -> None:
         value = self._read(call, "yield", ["yield"], [item])
@@ -158,7 +180,7 @@ class Recorder:
             return
         outcome = None
         if call.valued:
-            outcome = self._read(call, "reached" if call.reached else "out", keys, roots)
+            outcome = self._read(call, "reached" if call.reached else "out", keys, roots, bool(ending))
             call.partial |= outcome.partial
         # Parameter names are left out, as renaming one changes nothing.
         shape = (ending, outcome.nodes[0][3], outcome.nodes[1:]) if outcome else None
@@ -192,10 +214,13 @@ class Recorder:
         assert effects is not None
         effects.pause(self.streams)
         found: dict[str, Any] = {}
-        for label, (slot, fill, before) in effects.before.items():
+        for label, (slot, fill, nodes, constant) in effects.before.items():
             held = slot.get()
-            if label not in self.memos and self._global(slot, effects.budget).nodes != before:
-                if is_memo(label, held, fill, result, arguments):
+            if (nodes is None and held is constant) or label in self.memos:
+                continue
+            before = nodes or self._global(slot, constant, effects.budget).nodes
+            if self._global(slot, held, effects.budget).nodes != before:
+                if is_memo(call.code, label, held, fill, result, arguments):
                     self.memos.add(label)
                 else:
                     found[f"global {label}"] = held
@@ -204,6 +229,8 @@ class Recorder:
             found["output"] = effects.printed
         if effects.actions:
             found["io"] = effects.actions
+        if not (found or effects.files):
+            return None
         written = {path: self.files.written(path, start) for path, start in effects.files.items()}
         if files := [(path, content) for path, content in written.items() if content is not None]:
             found["files"] = files
@@ -233,6 +260,7 @@ class Recorder:
             "yields": call.yields,
             "via": call.via,
             "seed": call.seed,
+            "cut": bool(call.partial & values.TRUNCATED),
             "direct": call.direct,
             "helper": call.helper,
             "causes": sorted(call.causes),

@@ -1,5 +1,6 @@
 """What a call does besides returning: its output, its I/O and the shared state that it writes."""
 
+import opcode
 import os
 import stat
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from typing import Any
 
 from .nodes import Node
 from .output import MOST_BYTES, Mark, Streams
+from .scope import Code
 from .shapes import module_of, qualname_of
 from .shared_state import Slot
 
@@ -28,9 +30,12 @@ AUDITED = {
     "http.client.send": (1,),
     "smtplib.send": (1,),
 }
-IO_METHODS = frozenset(["write", "writelines", "send", "sendall", "execute", "executemany", "executescript", "commit"])
+IO_METHODS = frozenset(["write", "writelines", "send", "sendall", "execute", "executemany", "executescript"])
 IO_MODULES = ("_socket", "socket", "_ssl", "sqlite3", "_io", "psycopg2")
 MOST_EFFECTS = 10_000
+_CONTAINS = opcode.opmap["CONTAINS_OP"]
+_LOOKUPS = ("get", "setdefault", "KeyError")
+_WRITING_SQL = ("insert", "update", "delete", "replace", "merge", "create", "drop", "alter", "truncate")
 
 
 class Effects:
@@ -40,7 +45,7 @@ class Effects:
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
-        self.before: dict[str, tuple[Slot, int, list[Node]]] = {}
+        self.before: dict[str, tuple[Slot, int, list[Node] | None, Any]] = {}
         self.actions: list[Any] = []
         self.files: dict[str, int] = {}
         self.marks: list[Mark] = []
@@ -81,8 +86,8 @@ class Files:
             self.close(descriptor)
 
 
-def io_method(function: Any, receiver: Any, is_standard_stream: Callable[[Any], bool]) -> str | None:
-    """The name of a C method that sends data out of the process, which raises no audit event."""
+def io_method(function: Any, receiver: Any, is_standard_stream: Callable[[Any], bool]) -> tuple[str, Any] | None:
+    """The name and receiver of a C method that sends data out of the process, which raises no audit event."""
     cls = type(function)
     if cls is type(len):
         receiver = function.__self__
@@ -93,19 +98,26 @@ def io_method(function: Any, receiver: Any, is_standard_stream: Callable[[Any], 
         return None
     if qualname_of(owner) in ("StringIO", "BytesIO") or is_standard_stream(receiver):
         return None
-    return f"{qualname_of(owner)}.{function.__name__}"
+    return f"{qualname_of(owner)}.{function.__name__}", receiver
+
+
+def written_sql(statement: Any) -> str | None:
+    """A statement that changes data, without its layout. A query is no effect, as reading a file is none."""
+    words = statement.split() if type(statement) is str else []
+    return " ".join(words) if words and words[0].lower() in _WRITING_SQL else None
 
 
 def fill_of(value: Any) -> int:
     return -1 if value is None else len(value) if type(value) is dict else 0
 
 
-def is_memo(label: str, value: Any, fill_before: int, result: Any, arguments: list[Any]) -> bool:
+def is_memo(code: Code, label: str, value: Any, fill_before: int, result: Any, arguments: list[Any]) -> bool:
     """Whether a write only stored what the call worked out and returned, in a place that was empty."""
     if "cache" in label.lower() or "memo" in label.lower().replace("memory", ""):
         return True
     if result is None or any(result is argument for argument in arguments if type(result) is not int):
         return False
     if type(value) is dict and len(value) > max(fill_before, 0):
-        return value is result or next(reversed(value.values())) is result
+        looks_first = _CONTAINS in code.code.co_code[::2] or not code.names.isdisjoint(_LOOKUPS)
+        return value is result or (looks_first and next(reversed(value.values())) is result)
     return fill_before == -1 and value is result

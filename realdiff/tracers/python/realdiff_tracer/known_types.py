@@ -73,6 +73,13 @@ def _match(base: Any, name: str, value: Any, budget: int) -> Node:
     return record(name, span=value.span(), groups=(value.group(), *value.groups()))
 
 
+def _builtin(base: Any, name: str, value: Any, budget: int) -> Node:
+    owner = value.__self__
+    if owner is None or issubclass(type(owner), type(gc)):
+        return text("builtin", value.__name__)
+    return record("method", name=value.__name__, of=owner)
+
+
 def _memo(base: Any, name: str, value: Any, budget: int) -> Node:
     return ("record", "function", [CONTENT], [value.__dict__.get("__qualname__", "")])
 
@@ -146,7 +153,7 @@ KNOWN: dict[str, Known] = {
     "builtins.property": _attributes("fget", "fset"),
     "builtins.staticmethod": _attributes("__func__"),
     "builtins.classmethod": _attributes("__func__"),
-    "builtins.builtin_function_or_method": lambda base, name, value, budget: text("builtin", value.__name__),
+    "builtins.builtin_function_or_method": _builtin,
     "builtins.method_descriptor": _by_repr,
     "builtins.wrapper_descriptor": _by_repr,
     "builtins.mappingproxy": _proxy,

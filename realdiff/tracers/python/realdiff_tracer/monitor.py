@@ -30,6 +30,14 @@ _TASK_MAKERS = [
     ("create_task", "/asyncio/tasks.py", "coro"),
     ("ensure_future", "/asyncio/tasks.py", "coro_or_future"),
 ]
+_DATABASES = [
+    ("CursorWrapper._execute", "/django/db/backends/utils.py", "sql", "params"),
+    ("CursorWrapper._executemany", "/django/db/backends/utils.py", "sql", "param_list"),
+    ("DefaultDialect.do_execute", "/sqlalchemy/engine/default.py", "statement", "parameters"),
+    ("DefaultDialect.do_executemany", "/sqlalchemy/engine/default.py", "statement", "parameters"),
+    ("Database.execute_sql", "/peewee.py", "sql", "params"),
+    ("Cursor.execute", "/psycopg/cursor.py", "query", "params"),
+]
 _JOBS = [
     ("/threading.py", "Thread.start", "Thread._bootstrap_inner"),
     ("/futures/thread.py", "_WorkItem.__init__", "_WorkItem.run"),
@@ -47,7 +55,7 @@ class Monitor:
     def __init__(self, plan: Plan, scope: Scope, recorder: Recorder, gap: Callable[[str, str], None]) -> None:
         self.plan, self.scope, self.recorder, self.gap = plan, scope, recorder, gap
         self.codes, self.getframe = scope.codes, sys._getframe
-        self.tool = claim_tool_id()
+        self.tool = -1
         self.tracing = Tracing(plan, scope, recorder, lambda code: self._listen(code, _EXITS))
         self.open = self.tracing.stack.open
         self.world = World(self.tracing, self._failed)
@@ -66,6 +74,8 @@ class Monitor:
             self.hook(qualname, file, self._logging)
         for qualname, file, name in _TASK_MAKERS:
             self.hook(qualname, file, _with_local(stack.note_task, name))
+        for qualname, file, *names in _DATABASES:
+            self.hook(qualname, file, _with_local(self.world.sent_to_database, *names))
         for file, made, started in _JOBS:
             self.hook(made, file, _with_local(stack.note_job, "self"))
             self.hook(started, file, _with_local(stack.start_job, "self"))
@@ -84,11 +94,11 @@ class Monitor:
             EVENTS.PY_UNWIND: self._unwound,
             EVENTS.CALL: self._called,
         }
+        self.tool = claim_tool_id()
         for event, callback in callbacks.items():
             monitoring.register_callback(self.tool, event, callback)
         monitoring.set_events(self.tool, EVENTS.PY_START | EVENTS.PY_UNWIND)
-        if self.plan.mode != "plain":
-            sys.addaudithook(self.world.audit_hook())
+        sys.addaudithook(self.world.audit_hook())
 
     def wake(self) -> None:
         """Hear again from the members that were switched off."""
@@ -110,6 +120,8 @@ class Monitor:
             self._check_origin(running, frame, code)
         if code is None:
             return None
+        if "set_trace_callback" in code.names:
+            self.world.may_trace_sqlite = False
         if code.owner is PRODUCT and code.name:
             code.stateful = may_share(self.scope, code, frame.f_globals)
             if not code.names.isdisjoint(IO_METHODS):
@@ -133,8 +145,6 @@ class Monitor:
                     if running.co_filename.endswith(suffix):
                         action(self.getframe(1))
                         return None
-                if self.plan.mode == "plain":
-                    return DISABLE
                 if running.co_name != "<module>" and self.scope.owner_of(running.co_filename)[0] is None:
                     return DISABLE
                 code = self._discover(running, self.getframe(1))
@@ -214,10 +224,10 @@ class Monitor:
                 self._failed(error)
 
 
-def _with_local(action: Callable[[FrameType, Any], None], name: str) -> Hook:
+def _with_local(action: Callable[..., None], *names: str) -> Hook:
     def hook(frame: FrameType) -> None:
         variables = frame.f_locals
-        action(frame, variables.get(name))
+        action(frame, *map(variables.get, names))
         if type(variables) is dict:
             variables.clear()
 

@@ -3,12 +3,37 @@
 import io
 import os
 import sys
+import weakref
+from collections.abc import Callable
 from typing import Any
 
 from .shapes import mro_of, namespace_of
 
 MOST_BYTES = 1 << 20
-Mark = tuple[Any, int]
+
+
+class Tap:
+    """Reads one text stream through its base types, so that none of a subclass's code runs."""
+
+    def __init__(self, stream: Any, store: Any, base: Any, flush: Callable[[Any], object] | None) -> None:
+        self.stream, self.store = weakref.ref(stream), weakref.ref(store)
+        self.base, self.tell, self.flush = base, base.tell, flush
+
+    def fileno(self) -> int:
+        descriptor: int = self.base.fileno(self.store())
+        return descriptor
+
+    def position(self) -> int:
+        try:
+            if self.flush:
+                self.flush(self.stream())
+            position: int = self.tell(self.store())
+        except (OSError, ValueError, TypeError):
+            return -1
+        return position
+
+
+Mark = tuple[Tap, int]
 
 
 class Streams:
@@ -16,66 +41,47 @@ class Streams:
         self.pread = os.pread
         self.text, self.wrapper, self.memory, self.file = io.StringIO, io.TextIOWrapper, io.BytesIO, io.FileIO
         self.buffered = (io.BufferedWriter, io.BufferedRandom)
-        self.unreadable: Any = None
+        self.taps: list[Tap] = []
 
     def marks(self) -> list[Mark]:
         """Where each readable standard stream ends now."""
-        marks: list[Mark] = []
-        for stream in (sys.stdout, sys.stderr):
-            if stream is not self.unreadable:
-                try:
-                    store = self._store(stream)
-                    if store is not None and not (marks and marks[0][0] is store):
-                        marks.append((store, self._position(store)))
-                except (OSError, ValueError):
-                    self.unreadable = stream
-        return marks
+        taps, out, err = self.taps, sys.stdout, sys.stderr
+        if len(taps) != 2 or taps[0].stream() is not out or taps[1].stream() is not err:
+            taps = self.taps = [tap for tap in map(self._tap, (out,) if out is err else (out, err)) if tap]
+        return [(tap, tap.position()) for tap in taps]
 
     def since(self, marks: list[Mark]) -> str:
         printed = ""
-        for store, start in marks:
-            try:
-                end = min(self._position(store), start + MOST_BYTES)
-                if end > start:
-                    printed += self._read(store, start, end)
-            except (OSError, ValueError):
-                continue
+        for tap, start in marks:
+            end = tap.position()
+            if end > start >= 0:
+                printed += self._read(tap, start, min(end, start + MOST_BYTES))
         return printed
 
-    def _store(self, stream: Any) -> Any:
-        cls = type(stream)
-        if issubclass(cls, self.text):
-            return stream
-        if not issubclass(cls, self.wrapper):
+    def _tap(self, stream: Any) -> Tap | None:
+        if issubclass(type(stream), self.text):
+            return Tap(stream, stream, self.text, None)
+        if not issubclass(type(stream), self.wrapper):
             return None
-        return stream if self._bottom(stream) is not None else None
+        buffer = vars(self.wrapper)["buffer"].__get__(stream)
+        store = buffer.raw if type(buffer) in self.buffered else buffer
+        base = next((base for base in (self.memory, self.file) if issubclass(type(store), base)), None)
+        if base is None:
+            return None
+        holds_back = store is not buffer or not vars(self.wrapper)["write_through"].__get__(stream)
+        return Tap(stream, store, base, self.wrapper.flush if holds_back and not _overrides_writing(buffer) else None)
 
-    def _bottom(self, stream: Any) -> Any:
-        buffer = self.wrapper.buffer.__get__(stream)
-        if type(buffer) in self.buffered:
-            buffer = buffer.raw
-        return buffer if issubclass(type(buffer), (self.memory, self.file)) else None
-
-    def _position(self, store: Any) -> int:
-        if issubclass(type(store), self.text):
-            return self.text.tell(store)
-        buffer = self.wrapper.buffer.__get__(store)
-        if type(buffer) is not self.file and not _overrides_writing(type(buffer)):
-            self.wrapper.flush(store)
-        bottom = self._bottom(store)
-        return (self.memory if issubclass(type(bottom), self.memory) else self.file).tell(bottom)
-
-    def _read(self, store: Any, start: int, end: int) -> str:
-        if issubclass(type(store), self.text):
-            return self.text.getvalue(store)[start:end]
-        bottom = self._bottom(store)
-        if issubclass(type(bottom), self.memory):
-            data = self.memory.getvalue(bottom)[start:end]
-        else:
-            data = self.pread(self.file.fileno(bottom), end - start, start)
-        return data.decode(errors="replace")
+    def _read(self, tap: Tap, start: int, end: int) -> str:
+        try:
+            if tap.base is self.file:
+                data = self.pread(tap.fileno(), end - start, start)
+            else:
+                data = tap.base.getvalue(tap.store())[start:end]
+        except (OSError, ValueError):
+            return ""
+        return data if isinstance(data, str) else data.decode(errors="replace")
 
 
-def _overrides_writing(cls: type) -> bool:
-    methods = (namespace_of(base).get(name) for base in mro_of(cls) for name in ("write", "flush"))
+def _overrides_writing(buffer: Any) -> bool:
+    methods = (namespace_of(base).get(name) for base in mro_of(type(buffer)) for name in ("write", "flush"))
     return any(type(method) is type(_overrides_writing) for method in methods)

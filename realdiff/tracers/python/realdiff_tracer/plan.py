@@ -30,6 +30,8 @@ class Plan:
         self.test_data = set(focus["testData"])
         self.packages = set(focus["packages"])
         self.watch = set(focus["watch"])
+        self.differing = set(focus["differing"])
+        self.pool: int = focus["pool"]
         self.wide: bool = focus["wide"]
         self.wide_files = set(focus["wideFiles"])
         self.state: bool = focus["state"]
@@ -43,6 +45,7 @@ class Plan:
         self.skip = set(selection["skip"])
         self.skip_files = set(selection["skipFiles"])
         self.record: set[str] | None = None if selection["record"] is None else set(selection["record"])
+        self.brief = set(selection["brief"])
         self.shard: int = selection["shard"]
         self.shards: int = selection["shards"]
         self.assigned: dict[str, int] = selection["assigned"]

@@ -110,7 +110,8 @@ class Runner:
         self.session.begin(test, file)
         outcome = yield
         if not outcome.excinfo:
-            about = self.session.about(file, _function_of(item), getattr(item, "fixturenames", ()))
+            parameters = getattr(getattr(item, "callspec", None), "params", None)
+            about = self.session.about(file, _function_of(item), getattr(item, "fixturenames", ()), parameters)
             self.session.end(test, self.result, self.message, **about)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -34,6 +34,7 @@ class Code:
         self.suspends = bool(code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR | CO_COROUTINE))
         self.names: frozenset[str] = frozenset()
         self.reads = self.names
+        self.writable: frozenset[str] | None = None
         self.shared: list[Any] | None = None
         self.stateful = False
         self.events = self.runs = 0
@@ -103,6 +104,9 @@ class Scope:
             found.names = found.reads = frozenset(_names(code))
             if self.plan.names or self.plan.reach:
                 found.reads |= _reachable_by_string(found.names, namespace)
+        if owner == HARNESS:
+            # A test names its fixtures in its parameters.
+            found.reads = found.reads.union(code.co_varnames[: code.co_argcount])
         if owner == PRODUCT:
             found.causes = self._changes_named(found, namespace)
             self._cast(found, namespace)
@@ -139,6 +143,11 @@ class Scope:
             found.causes = (found.file,)
         elif found.causes:
             found.role = READER
+        if found.role:
+            # Both sides must follow the same fields, so an edited member takes the names from the plan.
+            names = found.names if found.role == READER or edits is None else edits["uses"]
+            owner = "_" + code.co_qualname.partition(".")[0].lstrip("_")
+            found.writable = frozenset([*names, *(owner + name for name in names if name.startswith("__"))])
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -20,6 +20,7 @@ from .shared_state import holdings, is_mutable, loaded_modules
 from .writer import Writer
 
 LOADING = "(loading)"
+SET_UP = ("setUp", "asyncSetUp", "setUpClass", "setUpTestData", "setUpModule")
 STATE_BUDGET = 200_000
 
 current: "Session | None" = None
@@ -60,19 +61,24 @@ class Session:
         self.gaps: set[tuple[str, str]] = set()
         self.described: set[str] = set()
         self.module_count = 0
+        self.variables = dict(os.environ)
         self.first_test = LOADING
 
         self.monitor.on_discovery = self.reach.add if self.reach else None
+        self.monitor.world.on_shared_file = lambda file: self.gap("wrote", file)
         self.monitor.hook("Popen.__init__", "/subprocess.py", follow_children(plan, self.gap))
         if os.environ.get("REALDIFF_CHILD"):
             self._become_child()
         else:
-            self.monitor.hook("BaseTestSuite.__init__", "/unittest/suite.py", unittest_runner.adopt(self))
+            self.monitor.hook("BaseTestSuite.__init__", "/unittest/suite.py", lambda frame: unittest_runner.adopt(self))
             self._switch_to(LOADING)
         self.writer.flush()
         os.register_at_fork(after_in_child=self._forked)
         atexit.register(self._exiting)
-        self.monitor.install()
+        if plan.mode != "plain":
+            self.monitor.install()
+        elif not self.is_child:
+            unittest_runner.adopt(self)
 
     def gap(self, kind: str, detail: str) -> None:
         if (kind, detail) not in self.gaps:
@@ -98,6 +104,7 @@ class Session:
 
     def end_loading(self, failure: str = "") -> None:
         if self.test == LOADING:
+            self._describe_variables("initial")
             self.end(Test(LOADING, LOADING), "failed" if failure else "passed", failure)
             self.test = ""
 
@@ -121,10 +128,11 @@ class Session:
         self.recorder.allowances.clear()
         self.gaps.clear()
         self.recorder.recording = plan.mode == "record" and (plan.record is None or test in plan.record)
+        self.tracing.is_brief = test in plan.brief
         if self.recorder.recording or self.tracing.wide:
             self.monitor.wake()
 
-    def about(self, file: str, function: Any, set_up: Iterable[str]) -> dict[str, Any]:
+    def about(self, file: str, function: Any, fixtures: Iterable[str] = (), parameters: Any = None) -> dict[str, Any]:
         """Where a test is written and what it leans on, which tells whether the change edited it."""
         for _ in range(8):
             function = getattr(function, "__func__", function)
@@ -133,7 +141,9 @@ class Session:
         about: dict[str, Any] = {"file": file}
         if code is not None and self.plan.tests_edited:
             about["source"] = f"{self.scope.relative(code.co_filename) or file}::{code.co_qualname}"
-            about["uses"] = list(set_up)
+            about["uses"] = [*fixtures, *SET_UP]
+            digest = self.recorder.digest_of
+            about["parameters"] = {name: digest(value, STATE_BUDGET) for name, value in (parameters or {}).items()}
         return about
 
     def end(self, test: Test, result: str, message: str = "", **about: Any) -> None:
@@ -154,6 +164,7 @@ class Session:
     def finish(self) -> None:
         self.end_loading()
         self._describe("final", loaded_modules(self.scope))
+        self._describe_variables("final")
         self.writer.emit({"e": "done"})
         self.writer.flush()
 
@@ -185,7 +196,7 @@ class Session:
             self._describe("initial", fresh)
 
     def state_matters(self) -> bool:
-        return self.plan.mode != "plain" and (self.plan.state or self.tracing.awoke)
+        return self.plan.mode != "plain" and (self.plan.state or self.plan.reach or self.tracing.awoke)
 
     def _describe(self, moment: str, modules: Iterable[tuple[str, str, dict[str, Any]]]) -> None:
         if self.state_matters():
@@ -198,6 +209,12 @@ class Session:
                     if owner is not HARNESS or (is_mutable(held) and not name.endswith("pytestmark"))
                 ),
             )
+
+    def _describe_variables(self, moment: str) -> None:
+        if self.state_matters():
+            theirs = {name: text for name, text in os.environ.items() if self.variables.get(name) != text}
+            theirs = {name: text for name, text in theirs.items() if not name.startswith(("PYTEST_", "REALDIFF_"))}
+            self.describe_values(moment, [("(process)::environ", theirs)])
 
     def describe_values(self, moment: str, held: Iterable[tuple[str, Any]]) -> None:
         """Digest state that outlives a test."""

@@ -25,13 +25,19 @@ MISSING = object()
 class Slot:
     """One place in a module or class that holds shared state."""
 
-    __slots__ = ("key", "label", "space")
+    __slots__ = ("constant_type", "is_deep", "key", "label", "space")
 
     def __init__(self, space: Any, key: str, label: str) -> None:
         self.space, self.key, self.label = space, key, label
+        # What cannot be changed in place can only be replaced, which shows without reading it.
+        self.is_deep = False
+        self.constant_type: type | None = None
 
     def get(self) -> Any:
-        return self.space.get(self.key)
+        held = self.space.get(self.key)
+        if held is not None and not self.is_deep and type(held) is not self.constant_type:
+            self.is_deep, self.constant_type = is_mutable(held), type(held)
+        return held
 
 
 def _is_any_of(value: Any, type_names: frozenset[str]) -> bool:
@@ -115,8 +121,8 @@ def holdings(space: Any, module: str, prefix: str = "") -> Iterator[tuple[str, A
             if held.__module__ == module and (held.__defaults__ or held.__kwdefaults__ or held.__closure__):
                 yield prefix + name, (held, held.__defaults__, held.__kwdefaults__)
         elif qualname_of(cls) == "_lru_cache_wrapper":
-            yield prefix + name, _cached_results(held)
-        elif is_data(held) or qualname_of(cls) == "partial":
+            yield f"{prefix}(cache).{name}", _cached_results(held)
+        elif is_data(held) or qualname_of(cls) in ("partial", "method", "builtin_function_or_method"):
             yield prefix + name, held
 
 

@@ -27,7 +27,7 @@ class Tracing:
         self.thread, self.main_thread = _thread.get_ident, _thread.get_ident()
         self.wide = plan.wide or plan.exhaustive
         self.open_seeds = 0
-        self.awoke = False
+        self.awoke = self.is_brief = False
         self.stateful_calls: dict[str, int] = {}
         self.before_call: Callable[[], None] | None = None
         self.after_call: Callable[[], None] | None = None
@@ -74,18 +74,25 @@ class Tracing:
         caller = next(self.stack.above(frame), (None,))[0]
         direct = caller is None or caller.owner is not PRODUCT
         digested = self.plan.exhaustive or (direct and self.wide)
-        kept = digested or (recorder.recording and (direct or code.name in self.plan.watch or self._reads_state(code)))
+        kept = digested or (recorder.recording and self._is_recorded(code, direct))
         helper = self.stack.seed_served_by(code, frame) if self.open_seeds and recorder.recording else 0
         if not (kept or helper):
             return
         if self.before_call:
             self.before_call()
         call = self._open(code, frame, key)
-        call.digested, call.kept, call.valued, call.helper = digested, kept, kept, helper
+        kept &= not self.is_brief or code.name in self.plan.differing
+        call.digested, call.kept, call.valued, call.helper = digested, kept, kept or digested, helper
         if kept:
             recorder.enter(call, frame)
         if helper:
             recorder.collect_effects(call)
+            recorder.touch_arguments(call, frame)
+
+    def _is_recorded(self, code: Code, direct: bool) -> bool:
+        if self.is_brief:
+            return code.name in self.plan.differing
+        return direct or code.name in self.plan.watch or self._reads_state(code)
 
     def _reads_state(self, code: Code) -> bool:
         if not (code.stateful and self.awoke):

@@ -2,8 +2,8 @@
 
 import functools
 import sys
-from collections.abc import Callable, Iterator
-from types import FrameType
+from collections.abc import Iterator
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .selection import Test
@@ -13,18 +13,14 @@ if TYPE_CHECKING:
 
 # Makes unittest leave these frames out of tracebacks.
 __unittest = True
-_SET_UP = ("setUp", "asyncSetUp", "setUpClass", "setUpTestData", "setUpModule")
 _runners: list["Runner"] = []
 
 
-def adopt(session: "Session") -> Callable[[FrameType], None]:
-    """A hook for the constructor of suites."""
-
-    def patch(frame: FrameType) -> None:
-        if not _runners and not session.is_runner:
-            _runners.append(Runner(session, frame.f_globals["TestSuite"], sys.modules["unittest.case"].TestCase))
-
-    return patch
+def adopt(session: "Session") -> None:
+    if not _runners and not session.is_runner:
+        _runners.append(
+            Runner(session, import_module("unittest.suite").TestSuite, import_module("unittest.case").TestCase)
+        )
 
 
 def conclude(session: "Session") -> None:
@@ -89,7 +85,7 @@ class Runner:
 
     def _report(self, test: Test, case: Any, result: str, message: str) -> None:
         function = getattr(type(case), getattr(case, "_testMethodName", ""), None)
-        self.session.end(test, result, message, **self.session.about(self._file_of(case), function, _SET_UP))
+        self.session.end(test, result, message, **self.session.about(self._file_of(case), function))
         self._anticipate()
 
     def _stop(self, result: Any) -> None:

@@ -7,7 +7,7 @@ from types import FrameType
 from typing import Any
 
 from .calls import Call
-from .effects import AUDITED, io_method
+from .effects import AUDITED, io_method, written_sql
 from .nodes import identity
 from .scope import HARNESS
 from .tracing import Tracing
@@ -23,7 +23,10 @@ class World:
         self.tracing, self.guard = tracing, guard
         self.plan, self.scope, self.stack, self.recorder = tracing.plan, tracing.scope, tracing.stack, tracing.recorder
         self.absolute, self.getframe, self.decode = os.path.abspath, sys._getframe, os.fsdecode
-        self.watches_reads = bool(self.plan.files or self.plan.test_data or self.plan.reach)
+        self.watches_reads = bool(self.plan.files or self.plan.test_data or self.plan.reach or self.plan.shards > 1)
+        self.on_shared_file: Callable[[str], None] = lambda file: None
+        # A connection has one trace callback, and the subject's own comes first.
+        self.may_trace_sqlite = True
         self.opened: set[str] = set()
         self.muted: dict[int, list[Call]] = {}
 
@@ -83,6 +86,9 @@ class World:
 
     def _write(self, frame: FrameType, path: str, appending: bool) -> None:
         if "__pycache__" not in path:
+            file = self.scope.relative(path)
+            if file and not file.startswith(".") and "/." not in file and next(self.stack.callers(frame), None):
+                self.on_shared_file(file)
             for call in self._collectors(frame):
                 if call.effects is not None and path not in call.effects.files:
                     call.effects.files[path] = self.recorder.files.size(path) if appending else 0
@@ -93,11 +99,14 @@ class World:
                 call.effects.act(action)
 
     def called(self, frame: FrameType, function: Any, first_argument: Any) -> None:
-        method = io_method(function, first_argument, self._is_standard_stream)
-        if method is None:
+        found = io_method(function, first_argument, self._is_standard_stream)
+        if found is None:
             return
+        method, receiver = found
         code = self.scope.codes[identity(frame.f_code)]
-        if code.role:
+        if type(receiver).__module__ == "sqlite3" and self.may_trace_sqlite:
+            getattr(receiver, "connection", receiver).set_trace_callback(self._sqlite_statement)
+        elif code.role:
             # How an edited member splits its writes is its own affair.
             for call in self._collectors(frame):
                 if call.effects is not None and [method] not in call.effects.actions:
@@ -106,6 +115,14 @@ class World:
             variables = frame.f_locals
             names = [name for name in code.parameters()[0] if name != "self" and name in variables]
             self._act(frame, [method, *(variables[name] for name in names)])
+
+    def _sqlite_statement(self, statement: str) -> None:
+        if self.tracing.open_seeds and (sql := written_sql(statement)):
+            self._act(self.getframe(1), ["sql", sql])
+
+    def sent_to_database(self, frame: FrameType, statement: Any, parameters: Any) -> None:
+        if self.tracing.open_seeds and (sql := written_sql(statement)):
+            self._act(frame, ["sql", sql, parameters])
 
     def _is_standard_stream(self, stream: Any) -> bool:
         return stream is sys.stdout or stream is sys.stderr
