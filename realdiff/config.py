@@ -5,13 +5,14 @@ import posixpath
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from realdiff.errors import RefusalError
 
 CONFIG_FILE = ".realdiff/config.yml"
+DEFAULT_BASELINE = ".realdiff/baseline.yml"
 _MISNAMED_CONFIG_FILES = (".realdiff/config.yaml", ".realdiff.yml", ".realdiff.yaml")
 
 Language = Literal["dotnet", "java", "node", "go", "rust", "python"]
@@ -96,6 +97,19 @@ def load_config(repo: Path, env: Mapping[str, str]) -> Config:
     config.redaction.paths = _merged(config.redaction.paths, env.get("REALDIFF_REDACT_PATHS", ""))
     config.exclude_namespaces = _merged(config.exclude_namespaces, env.get("REALDIFF_EXCLUDE_NAMESPACES", ""))
     return config
+
+
+class BaselineFile(NamedTuple):
+    path: Path
+    is_nested: bool = False
+    """The rules stand under the configuration's `baseline` key."""
+
+
+def baseline_file(repo: Path, config: Config) -> BaselineFile | None:
+    if isinstance(config.baseline, dict):
+        return BaselineFile(repo / CONFIG_FILE, is_nested=True)
+    path = repo / (config.baseline or DEFAULT_BASELINE)
+    return BaselineFile(path) if config.baseline or os.path.lexists(path) else None
 
 
 def _read_file(repo: Path) -> Config:

@@ -56,6 +56,6 @@ def as_json(event: Event) -> dict[str, Any] | None:
             return {"event": "retracted", "memberName": event.member_name, "reason": event.reason}
         case VerdictEvent():
             fields = {"run_id", "status", "verdict", "classification", "is_clean_result", "exit_code", "exit_reason"}
-            fields |= {"complete", "refs", "refusal", "summary"}
+            fields |= {"complete", "refs", "refusal", "summary", "policy_verdict", "policy_exit_code"}
             return {"event": "verdict", **event.findings.model_dump(mode="json", include=fields, exclude_none=True)}
     return None

@@ -1,16 +1,16 @@
 """findings.json: the one model that every report is made from."""
 
-from datetime import UTC, datetime
-from pathlib import Path
-from typing import Literal
+from datetime import UTC, date, datetime
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from realdiff.errors import RealdiffError, RefusalError
+from realdiff.errors import RealdiffError
 
 Attribution = Literal["unexpected", "expected"]
 Confidence = Literal["high", "medium", "low"]
+RuleKind = Literal["acknowledgement", "pathIgnore", "memberIgnore"]
 ExitReason = Literal[
     "analyzed_no_unexpected",
     "unexpected_findings",
@@ -20,6 +20,10 @@ ExitReason = Literal[
     "analysis_cancelled",
     "deadline_exceeded",
 ]
+
+
+def _if_set() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
 
 
 class Model(BaseModel):
@@ -117,6 +121,28 @@ class DigestPair(Model):
     pr_digest: str
 
 
+class BaselineEntry(Model):
+    rule_id: str
+    kind: RuleKind
+    reason: str
+    expires: date | None = _if_set()
+    member: str | None = _if_set()
+    base_digest: str | None = _if_set()
+    pr_digest: str | None = _if_set()
+
+
+class AppliedBaseline(Model):
+    schema_name: str = Field(default="realdiff.baseline/2", alias="schema")
+    path: str
+    actionable_unexpected_members: int
+    actionable_unexpected_call_sites: int
+    suppressed_members: int
+    suppressed_call_sites: int
+    stale_entries: list[BaselineEntry] = Field(description="Live rules that are about no unexpected member.")
+    digest_mismatch_entries: list[BaselineEntry] = Field(description="Their member now changes in another way.")
+    expired_entries: list[BaselineEntry]
+
+
 class Member(Model):
     member_name: str
     attribution: Attribution
@@ -148,6 +174,15 @@ class Member(Model):
     evidence_truncated: bool
     evidence: list[Evidence]
     consequences: list[Consequence]
+    suppression: BaselineEntry | None = _if_set()
+
+    @property
+    def is_actionable(self) -> bool:
+        return self.attribution == "unexpected" and self.suppression is None
+
+    @property
+    def is_gap(self) -> bool:
+        return self.untested_call_site_count > 0
 
 
 class Group(Model):
@@ -234,6 +269,10 @@ class Summary(Model):
     traced_members: int
     observed_call_sites: int
     total_call_count: int
+    actionable_unexpected_members: int | None = _if_set()
+    actionable_unexpected_call_sites: int | None = _if_set()
+    suppressed_members: int | None = _if_set()
+    suppressed_call_sites: int | None = _if_set()
 
 
 class CommentPolicy(Model):
@@ -285,6 +324,9 @@ class Findings(Model):
     is_clean_result: bool
     exit_code: int
     exit_reason: ExitReason
+    policy_verdict: Literal["clean", "findings"] | None = Field(default=None, description="After the baseline.")
+    policy_exit_code: int | None = None
+    baseline: AppliedBaseline | None = None
     refs: Refs = Field(default_factory=Refs)
     refusal: Refusal | None = None
     complete: bool = Field(default=True, description="False if the run stopped before every test was compared.")
@@ -302,30 +344,27 @@ class Findings(Model):
     timings: Timings | None = None
     peak_memory_mib: float | None = None
 
+    @property
+    def has_verdict(self) -> bool:
+        return self.status == "analyzed"
+
+    @property
+    def has_regressed(self) -> bool:
+        return self.exit_reason == "tests_regressed" or bool(self.tests and self.tests.regressed)
+
+    @property
+    def final_exit_code(self) -> int:
+        return self.exit_code if self.policy_exit_code is None else self.policy_exit_code
+
     def spoiled_by(self, error: RealdiffError) -> "Findings":
         """A verdict that could not be delivered is none."""
         failure = {"status": "failed", "verdict": "could_not_analyze", "classification": "incomparable"}
         ending = {"is_clean_result": False, "exit_code": error.exit_code, "exit_reason": "analysis_failed"}
+        policy = dict.fromkeys(("policy_verdict", "policy_exit_code", "baseline"))
         return self.model_copy(
-            update={**failure, **ending, "refusal": Refusal(reason=error.cause, remedy=error.remedy)}
+            update={**failure, **ending, **policy, "refusal": Refusal(reason=error.cause, remedy=error.remedy)}
         )
 
     def to_json(self) -> bytes:
         absent = {name for name, value in self if value is None}
         return self.model_dump_json(indent=2, exclude=absent).encode() + b"\n"
-
-
-def read_findings(path: Path) -> Findings:
-    remedy = "Give the file that `realdiff --findings FILE` wrote."
-    try:
-        return Findings.model_validate_json(path.read_bytes().decode("utf-8-sig"))
-    except OSError as error:
-        raise RefusalError(f"Cannot read {path}: {error.strerror}.", remedy) from error
-    except UnicodeDecodeError as error:
-        raise RefusalError(f"{path} is not UTF-8 text.", remedy) from error
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise RefusalError(
-            f"{path} is not a findings file: {f'{place}: ' if place else ''}{first['msg']}.", remedy
-        ) from error

@@ -16,6 +16,9 @@ class Options:
     exhaustive: bool = False
     fail_fast: bool = False
     strict: bool = False
+    baseline: Path | None = None
+    """By default, the one that the configuration names, or .realdiff/baseline.yml."""
+    no_baseline: bool = False
     timeout: timedelta | None = None
     """For one test. By default it is derived from the other side."""
     deadline: timedelta | None = None

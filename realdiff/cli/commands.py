@@ -15,6 +15,7 @@ from realdiff.errors import RefusalError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
+CI_SYSTEMS = click.Choice(["github", "azuredevops", "gitlab"], case_sensitive=False)
 _ALIASES = {"detect-language": "detect"}
 
 
@@ -72,6 +73,8 @@ def _with(*decorators: Callable[[Function], Function]) -> Callable[[Function], F
 
 
 repo_argument = click.argument("repo", type=PATH, default=".")
+repo_option = click.option("--repo", type=PATH, default=".", metavar="DIR", help="Default: the current folder.")
+findings_option = click.option("--findings", type=PATH, metavar="FILE", help="Default: the last run in the repository.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 run_options: Callable[[Any], Any] = _with(
     click.option(
@@ -92,12 +95,15 @@ run_options: Callable[[Any], Any] = _with(
     cls=Compare,
     epilog="Exit codes: 0 clean, 1 findings or regressed tests, 3 refused, 4 realdiff failed, 5 the build failed.",
 )
-@repo_argument
+@click.argument("repo", type=PATH, required=False)
 @click.option("--base", metavar="REF", help="What the change merges into. Default: the default branch.")
 @click.option("--pr", metavar="REF", help="The change. Default: the working tree.")
 @click.option("--staged", is_flag=True, help="Compare what is staged with HEAD.")
 @click.option("--commit", metavar="REV", help="Compare a commit with its parent.")
 @click.option("--range", metavar="A..B", help="Compare B with its merge base with A.")
+@click.option("--ci", type=CI_SYSTEMS, help="Compare the pull request that this CI job runs for.")
+@click.option("--baseline", type=PATH, metavar="FILE", help="Accepted findings. Default: .realdiff/baseline.yml.")
+@click.option("--no-baseline", is_flag=True, help="Suppress nothing.")
 @click.option("--findings", type=PATH, metavar="FILE", help="Write findings.json here.")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON, in place of the report.")
 @click.option("--events", type=PATH, metavar="FILE", help="Write NDJSON events as they happen (- for stdout).")
@@ -120,14 +126,81 @@ async def compare(**given: Any) -> int:
 
 @realdiff.command()
 @click.argument("which", required=False, metavar="[N|MEMBER]")
-@click.option("--findings", type=PATH, metavar="FILE", help="Default: the last run in this repository.")
-@click.option("--repo", type=PATH, default=".", metavar="DIR")
+@findings_option
+@repo_option
 @json_option
 def show(which: str | None, findings: Path | None, repo: Path, as_json: bool) -> None:
     """Show one finding in full."""
     from realdiff.cli.showing import show_finding
 
     show_finding(which, findings, repo, as_json)
+
+
+@realdiff.command()
+@findings_option
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["markdown", "html", "sarif", "junit"], case_sensitive=False),
+    default="markdown",
+    help="Default: markdown.",
+)
+@click.option("--output", "-o", type=PATH, metavar="FILE", help="Default: standard output.")
+@repo_option
+def report(findings: Path | None, format_name: str, output: Path | None, repo: Path) -> None:
+    """Write the findings as Markdown, HTML, SARIF or JUnit XML."""
+    from realdiff.cli.publishing import write_report
+
+    write_report(findings, repo, format_name, output)
+
+
+@realdiff.command(epilog="Exit codes: 0 done, 1 the gate failed, 3 bad option, 4 could not post.")
+@click.option("--provider", type=CI_SYSTEMS, required=True)
+@click.option("--findings", type=PATH, metavar="FILE", required=True, help="What the comparison wrote.")
+@click.option(
+    "--gate",
+    type=click.Choice(["warn-only", "fail-on-findings"]),
+    default="warn-only",
+    help="Whether findings make this command exit 1. Default: warn-only.",
+)
+@click.option("--strict", is_flag=True, help="Comment on findings of any confidence.")
+@click.option("--pr-number", type=click.IntRange(1), metavar="N", help="Default: this CI job's pull request.")
+async def post(provider: Any, findings: Path, gate: str, strict: bool, pr_number: int | None) -> int:
+    """Keep the pull request's comments up to date."""
+    from realdiff.cli.publishing import post_findings
+
+    return await post_findings(provider, findings, pr_number, gate, strict)
+
+
+@realdiff.group(no_args_is_help=False)
+def baseline() -> None:
+    """Accept findings, so that they no longer fail a run."""
+
+
+@baseline.command("write")
+@findings_option
+@repo_option
+@click.option("--output", "--baseline", "output", type=PATH, metavar="FILE", help="Default: the repository's baseline.")
+@click.option("--expires", type=Duration(), help="How long they hold, in whole days. Default: 30d.")
+@click.option("--no-expiry", is_flag=True, help="Let them hold for good.")
+def accept(findings: Path | None, repo: Path, output: Path | None, expires: timedelta | None, no_expiry: bool) -> None:
+    """Acknowledge every unexpected finding of a run."""
+    from realdiff.cli.publishing import write_baseline
+
+    if no_expiry and expires is not None:
+        raise RefusalError("--expires and --no-expiry contradict each other.", "Give only one of them.")
+    write_baseline(findings, repo, output, None if no_expiry else timedelta(days=30) if expires is None else expires)
+
+
+@baseline.command()
+@click.option("--findings", type=PATH, metavar="FILE", required=True, help="Rewritten with the outcome.")
+@click.option("--baseline", "rules", type=PATH, metavar="FILE", help="Default: the repository's baseline.")
+@repo_option
+def apply(findings: Path, rules: Path | None, repo: Path) -> int:
+    """Judge a finished run by a baseline."""
+    from realdiff.cli.publishing import apply_baseline
+
+    return apply_baseline(findings, repo, rules)
 
 
 @realdiff.command()

@@ -22,7 +22,7 @@ from realdiff.events import Event, VerdictEvent, as_json
 from realdiff.files import check_writable, user_cache, write_atomically, write_error
 from realdiff.findings import Findings
 from realdiff.git.repository import find_root
-from realdiff.git.request import Request
+from realdiff.git.request import CiSystem, Request
 from realdiff.git.watch import wait_for_edit
 from realdiff.options import Options
 from realdiff.report import terminal
@@ -81,7 +81,16 @@ def _taken(kind: Any, given: dict[str, Any]) -> dict[str, Any]:
     return {field.name: given[field.name] for field in dataclasses.fields(kind) if field.name in given}
 
 
+def _default_repo(system: CiSystem | None) -> Path:
+    if system is None:
+        return Path()
+    from realdiff.ci.variables import workspace
+
+    return workspace(system)
+
+
 async def run_comparison(given: dict[str, Any]) -> int:
+    given["repo"] = given["repo"] or _default_repo(given["ci"])
     given["cache_dir"] = None if given["no_cache"] else given["cache_dir"]
     given["findings"] = given["findings"] or (given["work"] and given["work"] / "findings.json")
     options = Options(sides=Request(**_taken(Request, given)), **_taken(Options, given))
@@ -89,7 +98,9 @@ async def run_comparison(given: dict[str, Any]) -> int:
     if outputs.as_json and outputs.events == Path("-"):
         raise RefusalError("--json and `--events -` would both write to standard output.", "Give --events a file.")
     if given["watch"] and options.sides != Request(base=options.sides.base):
-        raise RefusalError("--watch compares the working tree.", "Leave out --pr, --staged, --commit and --range.")
+        raise RefusalError(
+            "--watch compares the working tree.", "Leave out --pr, --ci, --staged, --commit and --range."
+        )
     for path in filter(None, (outputs.findings, outputs.timeline, options.cache_dir and options.cache_dir / "entry")):
         check_writable(path)
     stop = Stop()
@@ -161,7 +172,7 @@ def _deliver(findings: Findings, options: Options, outputs: Outputs) -> int:
         write_atomically(last, document)
     if outputs.findings:
         write_atomically(outputs.findings, document)
-    return findings.exit_code
+    return findings.final_exit_code
 
 
 def _print(findings: Findings, outputs: Outputs) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from realdiff.cli.output import write_lines
 from realdiff.errors import RefusalError
 from realdiff.files import user_cache
-from realdiff.findings import Findings, read_findings
+from realdiff.findings import Findings
 from realdiff.git.repository import find_root
 from realdiff.report import terminal
 from realdiff.report.text import counted, short_name
@@ -19,10 +19,16 @@ def last_findings_path(repo: Path) -> Path:
     return user_cache() / "findings" / f"{sha256(os.fsencode(find_root(repo))).hexdigest()[:16]}.json"
 
 
-def show_finding(which: str | None, path: Path | None, repo: Path, as_json: bool) -> None:
-    if path is None and not last_findings_path(repo).exists():
+def findings_path(given: Path | None, repo: Path) -> Path:
+    if given is None and not last_findings_path(repo).exists():
         raise RefusalError("No comparison has been run in this repository.", "Run `realdiff`, or give --findings.")
-    findings = read_findings(path or last_findings_path(repo))
+    return given or last_findings_path(repo)
+
+
+def show_finding(which: str | None, path: Path | None, repo: Path, as_json: bool) -> None:
+    from realdiff.findings_file import read_findings
+
+    findings = read_findings(findings_path(path, repo))
     number = None if which is None else _number_of(which, findings)
     if as_json:
         print((findings.members[number - 1] if number else findings).model_dump_json(indent=2))

@@ -1,4 +1,4 @@
-"""Keeps the variables of a git hook from pointing child processes at the user's repository."""
+"""Keeps from child processes the variables that would give them the user's repository, local or hosted."""
 
 from collections.abc import Mapping
 
@@ -23,6 +23,26 @@ _REPOSITORY_LOCAL = frozenset(
         "GIT_WORK_TREE",
     }
 )
+
+_PROVIDER_TOKENS = frozenset(
+    "ACTIONS_ID_TOKEN_REQUEST_TOKEN ACTIONS_RUNTIME_TOKEN AZURE_DEVOPS_EXT_PAT CI_DEPENDENCY_PROXY_PASSWORD "
+    "CI_DEPLOY_PASSWORD CI_JOB_JWT CI_JOB_JWT_V2 CI_JOB_TOKEN CI_REGISTRY_PASSWORD GH_ENTERPRISE_TOKEN GH_TOKEN "
+    "GITHUB_ENTERPRISE_TOKEN GITHUB_TOKEN GITLAB_ACCESS_TOKEN GITLAB_PRIVATE_TOKEN GITLAB_TOKEN "
+    "REALDIFF_GITLAB_TOKEN SYSTEM_ACCESSTOKEN".split()
+)
+# What is written to these files steers the job's later steps, and one of those holds the token.
+_JOB_CONTROLS = frozenset("GITHUB_ENV GITHUB_OUTPUT GITHUB_PATH GITHUB_STATE GITHUB_STEP_SUMMARY".split())
+_SHORTEST_TOKEN = 12
+
+
+def for_subject(env: Mapping[str, str]) -> dict[str, str]:
+    """What the repository's own build and tests get. A copy of a token under another name is dropped too."""
+    tokens = [token for name in _PROVIDER_TOKENS if len(token := env.get(name, "").strip()) >= _SHORTEST_TOKEN]
+    return {
+        name: value
+        for name, value in without_git_variables(env).items()
+        if name not in _PROVIDER_TOKENS and name not in _JOB_CONTROLS and not any(token in value for token in tokens)
+    }
 
 
 def without_git_variables(env: Mapping[str, str]) -> dict[str, str]:

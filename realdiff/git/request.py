@@ -6,6 +6,7 @@ from typing import Literal
 from realdiff.errors import RefusalError
 
 ChangeKind = Literal["commit", "working-tree", "staged"]
+CiSystem = Literal["github", "azuredevops", "gitlab"]
 
 
 @dataclass(frozen=True)
@@ -17,13 +18,16 @@ class Request:
     staged: bool = False
     commit: str | None = None
     range: str | None = None
+    ci: CiSystem | None = None
+    """Both sides come from the pull request that this CI job runs for."""
 
     def __post_init__(self) -> None:
         options = {"--pr": self.pr, "--staged": self.staged or None, "--commit": self.commit, "--range": self.range}
+        options["--ci"] = self.ci
         given = [name for name, value in options.items() if value is not None]
         if len(given) > 1:
             raise RefusalError(f"{' and '.join(given)} each name the change to compare.", "Give only one of them.")
-        if self.base is not None and given in (["--commit"], ["--range"]):
+        if self.base is not None and given in (["--commit"], ["--range"], ["--ci"]):
             raise RefusalError(f"{given[0]} already names its base.", "Leave out --base, or use --base with --pr.")
         for name, value in {"--base": self.base, **options}.items():
             if isinstance(value, str) and (not value.strip() or "\0" in value):

@@ -14,6 +14,10 @@ _UNSHALLOW = "Run: git fetch --unshallow (with actions/checkout, set fetch-depth
 
 async def resolve(stores: Stores, request: Request) -> Revisions:
     store = await stores.top()
+    if request.ci is not None:
+        from realdiff.ci.refs import resolve_pull_request
+
+        return await resolve_pull_request(store, request.ci)
     if request.commit is not None:
         return await _against_parent(store, request.commit)
     base_label, change_label = (request.base, request.pr) if request.range is None else _ends_of(request.range)

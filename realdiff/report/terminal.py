@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from realdiff.findings import Evidence, Findings, Member, TestChange
+from realdiff.findings import BaselineEntry, Evidence, Findings, Member, TestChange, Tests
 from realdiff.report.text import cause_text, counted, difference_text, located, path_text, safe, short_name
 
 _STYLES = {"alarm": "1;31", "warn": "1;33", "good": "1;32", "strong": "1", "quiet": "2", "old": "31", "new": "32"}
@@ -37,8 +37,8 @@ def render(lines: Sequence[Line], width: int | None, colour: bool) -> str:
 
 
 def report(findings: Findings) -> list[Line]:
-    lines = [*_heading(findings), *_regressions(findings), *_members(findings), Line(), *_blind_spots(findings)]
-    return [*lines, *_closing(findings)]
+    lines = [*_heading(findings), *_regressions(findings), *_members(findings), Line(), *blind_spots(findings)]
+    return [*lines, *baseline_lines(findings), *_closing(findings)]
 
 
 def refusal(reason: str, remedy: str) -> list[Line]:
@@ -51,7 +51,7 @@ def in_full(findings: Findings, number: int) -> list[Line]:
     member = findings.members[number - 1]
     lines = [_title(member, number)]
     lines += [_field("cause", cause_text(cause)) for cause in member.causes]
-    lines += [_field("seen", _seen(member)), _field("sure", f"{member.confidence} confidence")]
+    lines += [_field("seen", seen_text(member)), _field("sure", f"{member.confidence} confidence")]
     lines += [_field("noise", reason) for reason in member.nondeterminism.reasons]
     for evidence in member.evidence[:_LISTED]:
         lines += [Line(), *_evidence_in_full(evidence)]
@@ -120,8 +120,10 @@ def _regressions(findings: Findings) -> Iterator[Line]:
 
 def _members(findings: Findings) -> Iterator[Line]:
     numbers = range(1, len(findings.members) + 1)
-    by_need = sorted(numbers, key=lambda number: findings.members[number - 1].attribution != "unexpected")
+    by_need = sorted(numbers, key=lambda number: not findings.members[number - 1].is_actionable)
     full, brief = set(by_need[:_IN_FULL]), set(by_need[_IN_FULL : _IN_FULL + _IN_BRIEF])
+    suppressed = {number for number in full if findings.members[number - 1].suppression}
+    full, brief = full - suppressed, brief | suppressed
     cause, was_full = None, False
     for number, member in zip(numbers, findings.members, strict=True):
         if number not in full | brief:
@@ -145,6 +147,8 @@ def _title(member: Member, number: int) -> Line:
     text = f"{short_name(member.member_name)}  {located(member.file_path, member.line)}" + f"  ({remarks})" * bool(
         remarks
     )
+    if member.suppression:
+        return Line(f"{number:>2}  suppressed  ", text, "quiet")
     return Line(
         f"{number:>2}  {'UNEXPECTED' if is_unexpected else 'expected'}  ", text, "alarm" if is_unexpected else "warn"
     )
@@ -158,7 +162,7 @@ def _summary_of(member: Member) -> Iterator[Line]:
         yield _field("via", path)
     if member.consequences:
         yield _field("alters", _some([short_name(caller.member_name) for caller in member.consequences]))
-    yield _field("seen", _seen(member))
+    yield _field("seen", seen_text(member))
     yield _field("e.g.", evidence.test_id)
 
 
@@ -182,7 +186,7 @@ def _differences(evidence: Evidence, most: int) -> Iterator[Line]:
         yield _field("", f"and {counted(more, 'more difference')}")
 
 
-def _seen(member: Member) -> str:
+def seen_text(member: Member) -> str:
     tests, silent = member.distinct_test_count, member.untested_call_site_count
     if silent == tests:
         return f"in {counted(tests, 'test')}, " + ("which did not react" if tests == 1 else "and none reacted")
@@ -205,7 +209,7 @@ def _tests_text(tests: list[TestChange]) -> list[str]:
     return [test.test_id + f" ({test.detail.splitlines()[0][:160]})" if test.detail else test.test_id for test in tests]
 
 
-def _blind_spots(findings: Findings) -> Iterator[Line]:
+def blind_spots(findings: Findings) -> Iterator[Line]:
     unseen, partly = [], []
     for file in findings.coverage.files if findings.coverage else ():
         by_reason: dict[str, list[str]] = {}
@@ -236,14 +240,40 @@ def _blind_spots(findings: Findings) -> Iterator[Line]:
     yield from _topic("Note", findings.notes, 6)
 
 
+def baseline_lines(findings: Findings) -> Iterator[Line]:
+    if (baseline := findings.baseline) is None:
+        return
+
+    def named(entry: BaselineEntry) -> str:
+        return entry.rule_id + f" for {short_name(entry.member or '')}" * bool(entry.member)
+
+    rules = {member.member_name: member.suppression for member in findings.members if member.suppression}
+    suppressed = [
+        f"{short_name(name)} by {rule.rule_id}{f', through {rule.expires}' * bool(rule.expires)}: {rule.reason}"
+        for name, rule in rules.items()
+    ]
+    yield from _topic("Suppressed", suppressed)
+    yield from _topic("Expired rules", [f"{named(each)}, on {each.expires}" for each in baseline.expired_entries])
+    if changed := [each for each in baseline.digest_mismatch_entries if each.member not in rules]:
+        yield from _topic("Changed rules", list(map(named, changed)))
+        yield Line(" " * 17, "The behavior changed again, or RealDiff 0.4.0 wrote the rule: its digests cannot match.")
+        yield Line(" " * 17, "To accept what it does now, run `realdiff baseline write --findings FILE`.")
+    stale = [f"{named(each)} matches no finding" for each in baseline.stale_entries]
+    stale += [f"{named(each)} was replaced" for each in baseline.digest_mismatch_entries if each.member in rules]
+    yield from _topic("Stale rules", stale, 3)
+
+
 def _closing(findings: Findings) -> Iterator[Line]:
-    if findings.summary is None or findings.tests is None:
+    if findings.summary is None:
         yield Line("No verdict: ", "what is shown was confirmed, and the rest was not compared.", "warn")
         return
-    summary, tests = findings.summary, findings.tests
+    summary, tests = findings.summary, findings.tests or Tests()
+    suppressed = summary.suppressed_members or 0
+    unexpected = summary.unexpected_members - suppressed
     found = [
         f"{counted(len(tests.regressed), 'test')} regressed" * bool(tests.regressed),
-        counted(summary.unexpected_members, "unexpected change") * bool(summary.unexpected_members),
+        counted(unexpected, "unexpected change") * bool(unexpected),
+        f"{counted(suppressed, 'change')} suppressed by the baseline" * bool(suppressed),
         counted(summary.expected_members, "expected change") * bool(summary.expected_members),
     ]
     if findings.is_clean_result:
@@ -253,5 +283,5 @@ def _closing(findings: Findings) -> Iterator[Line]:
         f"{tests.skipped_by_cache:,} cannot reach the edit" * bool(tests.skipped_by_cache),
     ]
     scope += [f"{findings.timings.measured_total_milliseconds / 1000:.1f} s"] if findings.timings else []
-    style = "good" if findings.is_clean_result else "alarm"
+    style = "good" if findings.final_exit_code == 0 else "alarm"
     yield Line(", ".join(filter(None, found)), f" ({', '.join(filter(None, scope))})", style)

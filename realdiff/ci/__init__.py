@@ -1,0 +1,1 @@
+"""What a CI job knows about its pull request, and how to speak to that job."""
