@@ -39,7 +39,9 @@ def compare(folder, situations, mode):
 @pytest.fixture
 def run(situation, mode, request, tmp_path_factory):
     """Made once for a book, whichever xdist worker needs it first."""
-    alone = situation.alone or request.config.getoption("--alone")
+    # With everything traced, a neighbour has nothing to widen.
+    company = [each for each in BOOKS[situation.book] if mode == "exhaustive" or not each.alone]
+    alone = situation not in company or request.config.getoption("--alone")
     name = f"{situation.name if alone else situation.book}-{mode}"
     shared = tmp_path_factory.getbasetemp()
     shared = shared.parent if hasattr(request.config, "workerinput") else shared
@@ -48,7 +50,6 @@ def run(situation, mode, request, tmp_path_factory):
         saved.seek(0)
         if text := saved.read():
             return Run(**json.loads(text))
-        company = [each for each in BOOKS[situation.book] if not each.alone]
         made = compare(tmp_path_factory.mktemp(name), [situation] if alone else company, mode)
         json.dump(asdict(made), saved)
         return made
