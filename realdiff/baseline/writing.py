@@ -35,7 +35,7 @@ def acknowledge(findings: Findings, file: BaselineFile, expires: date | None) ->
     if not findings.has_verdict:
         reason = findings.refusal.reason if findings.refusal else ""
         raise RefusalError(f"The run has no verdict, so there is nothing to accept.\n{reason}", "Fix that, and rerun.")
-    exists = os.path.lexists(file.path)
+    exists = os.path.isfile(file.path)
     rules = read_rules(file) if exists else Rules()
     members, added, renewed = _missing(findings, rules, expires)
     if members or not exists:

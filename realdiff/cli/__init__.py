@@ -35,7 +35,8 @@ def _run() -> int:
     try:
         return int(realdiff(prog_name="realdiff", standalone_mode=False) or 0)
     except click.ClickException as error:
-        return _complain(RefusalError(error.format_message(), "`realdiff --help` lists the commands and options."))
+        cause = " ".join(error.format_message().split())
+        return _complain(RefusalError(cause, "`realdiff --help` lists the commands and options."))
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except RealdiffError as error:

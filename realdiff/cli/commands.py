@@ -172,9 +172,12 @@ async def post(provider: Any, findings: Path, gate: str, strict: bool, pr_number
     return await post_findings(provider, findings, pr_number, gate, strict)
 
 
-@realdiff.group(no_args_is_help=False)
-def baseline() -> None:
+@realdiff.group(invoke_without_command=True)
+@click.pass_context
+def baseline(context: click.Context) -> None:
     """Accept findings, so that they no longer fail a run."""
+    if context.invoked_subcommand is None:
+        raise RefusalError("`realdiff baseline` needs a command.", "Give `write` or `apply`.")
 
 
 @baseline.command("write")
