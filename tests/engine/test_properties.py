@@ -84,7 +84,7 @@ def findings_after(arrivals):
     for side, trace in arrivals:
         if suspect := survey.add(side, trace):
             assessment = assess([suspect.traces["base"]] * 3, [suspect.traces["change"]] * 2, CIRCUMSTANCES)
-            ledger.record(suspect, assessment, ("passed", "passed"))
+            ledger.record(ledger.draft(suspect, assessment, ("passed", "passed")))
     return ledger.members()
 
 
