@@ -61,7 +61,8 @@ def _member(member: Object) -> Object:
         "digests": [{"baseDigest": base, "prDigest": change} for base, change in pairs],
         "evidenceTotalCount": len(evidence),
     }
-    return defaults | given | {"causes": given.get("causes") or _causes(given)}
+    never_empty = {"causes": given.get("causes") or _causes(given), "evidence": evidence or [_evidence({})]}
+    return defaults | given | never_empty
 
 
 def _causes(member: Object) -> list[Object]:
@@ -82,7 +83,7 @@ def _edited_member(place: Object) -> Object:
 
 
 def _consequence(consequence: Object) -> Object:
-    evidence = consequence.get("evidence") or []
+    evidence = consequence.get("evidence") or {}
     return consequence | {"evidence": list(map(_evidence, [evidence] if isinstance(evidence, dict) else evidence))}
 
 

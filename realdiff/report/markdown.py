@@ -74,7 +74,7 @@ def _summary(findings: Findings, members: list[Member], most: int | None, is_com
             blocks += _particulars(member)
     if expected:
         blocks += _folded(counted(len(expected), "expected change"), ["\n".join(map(_expected, expected))])
-    blocks.append(_text(outline.caveats(findings), _BLOCK_LINES if most is None else 12))
+    blocks.append(_text(outline.caveats(findings, is_comment), _BLOCK_LINES if most is None else 12))
     blocks += _left_out(findings, members, total - len(tests) - len(unexpected) - len(expected))
     return _joined(blocks)
 

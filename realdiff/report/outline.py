@@ -35,7 +35,7 @@ def by_cause(members: Iterable[Member]) -> list[tuple[Cause, list[Member]]]:
     for member in members:
         cause = member.causes[0]
         groups.setdefault((cause.file_path, cause.name), (cause, []))[1].append(member)
-    return list(groups.values())
+    return sorted(groups.values(), key=lambda group: not any(member.is_actionable for member in group[1]))
 
 
 def regression_text(test: TestChange) -> str:
@@ -50,9 +50,10 @@ def sentence(member: Member) -> str:
     return f"{what}. Cause: {cause}. Seen {terminal.seen_text(member)}."
 
 
-def caveats(findings: Findings) -> str:
+def caveats(findings: Findings, in_brief: bool = False) -> str:
     """What was not seen or was set aside, as safe lines of plain text."""
-    return terminal.render([*terminal.blind_spots(findings), *terminal.baseline_lines(findings)], None, False).strip()
+    lines = [*terminal.blind_spots(findings), *terminal.baseline_lines(findings, in_brief)]
+    return terminal.render(lines, None, False).strip()
 
 
 def refusal_text(findings: Findings) -> str:

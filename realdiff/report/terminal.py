@@ -240,7 +240,7 @@ def blind_spots(findings: Findings) -> Iterator[Line]:
     yield from _topic("Note", findings.notes, 6)
 
 
-def baseline_lines(findings: Findings) -> Iterator[Line]:
+def baseline_lines(findings: Findings, in_brief: bool = False) -> Iterator[Line]:
     if (baseline := findings.baseline) is None:
         return
 
@@ -252,7 +252,8 @@ def baseline_lines(findings: Findings) -> Iterator[Line]:
         f"{short_name(name)} by {rule.rule_id}{f', through {rule.expires}' * bool(rule.expires)}: {rule.reason}"
         for name, rule in rules.items()
     ]
-    yield from _topic("Suppressed", suppressed)
+    brief = [f"{counted(len(rules), 'change')}, by the baseline"] * bool(rules)
+    yield from _topic("Suppressed", brief if in_brief else suppressed)
     yield from _topic("Expired rules", [f"{named(each)}, on {each.expires}" for each in baseline.expired_entries])
     if changed := [each for each in baseline.digest_mismatch_entries if each.member not in rules]:
         yield from _topic("Changed rules", list(map(named, changed)))

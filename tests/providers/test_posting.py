@@ -146,7 +146,8 @@ def test_a_suppressed_finding_passes_the_gate_and_loses_its_review_comment(serve
     samples.realdiff(server.folder, samples.findings(), "baseline", "write")
     applied = samples.realdiff(server.folder, samples.findings(), "baseline", "apply").findings
     post(server, applied, "--gate=fail-on-findings")
-    assert "beyond the baseline" in server.summaries[0].body
+    assert "1 change, by the baseline" in server.summaries[0].body
+    assert "select_discount" not in server.summaries[0].body
     assert server.on_lines == []
 
 

@@ -80,6 +80,12 @@ def test_the_originals_findings_are_read(tmp_path, name):
     assert all(word in text for word in ("select_discount", "by_priority", "CLEARANCE_40"))
 
 
+@pytest.mark.parametrize("command", [["show"], ["show", "1"], *(["report", "--format", name] for name in FORMATS)])
+def test_a_member_with_no_evidence_is_still_named(tmp_path, command):
+    member = {"memberName": "a::lonely", "attribution": "unexpected", "consequences": [{"memberName": "a::b"}]}
+    assert "lonely" in realdiff(tmp_path, samples.original() | {"members": [member]}, *command).stdout
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_refusal_is_never_shown_as_clean(tmp_path, name):
     text = report(tmp_path, samples.refused(), name)
