@@ -269,6 +269,8 @@ class Confirmer:
         return before, after
 
     def _conclude_result(self, case: Case, setting: Setting) -> None:
+        if self._is_known_to_regress(case):
+            return
         base, change = (case.failures(side) for side in SIDES)
         times_failed = sum(bool(trace and trace.failed) for trace in case.runs["change"]) + bool(
             case.surveyed("change")
@@ -295,6 +297,10 @@ class Confirmer:
             self._rule(case, "flaky")
         else:
             self.results.rulings.pop(case.suspect.id, None)
+
+    def _is_known_to_regress(self, case: Case) -> bool:
+        ruling = self.results.rulings.get(case.suspect.id)
+        return ruling is not None and ruling.fate == "regressed"
 
     def _note_failing(self, case: Case) -> None:
         if case.suspect.id not in self.results.rulings:
@@ -369,13 +375,13 @@ def _ever_failed(case: Case) -> bool:
 def _awaits_base_runs(case: Case) -> bool:
     """A regression needs a base that passes every time. The survey was one such run."""
     is_accused = True in case.failures("change") and case.failures("base") == {False}
-    return is_accused and len(case.runs["base"]) + 1 < BASE_RUNS
+    return is_accused and (len(case.runs["base"]) + 1 < BASE_RUNS or len(case.runs["change"]) < CHANGE_RUNS)
 
 
 def _next_wave(bases: int, changes: int, cases: int, recording: bool) -> Sequence[Side]:
     """The change's runs fall between the base's, so that a ticking clock shows as noise."""
-    if bases == 1 and (cases > _LARGE_BATCH or not recording):
+    if bases == 1 and recording and cases > _LARGE_BATCH:
         return ["base"]
-    if bases == 1:
+    if bases == 1 and recording:
         return ["change", "base", "base"]
     return ["change", "base"]

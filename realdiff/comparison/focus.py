@@ -47,6 +47,9 @@ async def focus_on(subject: Subject, edits: Edits, scope: Scope, exhaustive: boo
     naming = await subject.mentions(values, []) if values else set()
     tests = {file for file in naming if toolchain.is_source(file) and toolchain.is_test(file)}
     files = edits.files_of("data", "project", "documentation") | edits.generated
+    # What an excluded file hands to a test shows only in what the test does with it.
+    is_hidden = not scope.excluded.isdisjoint(edits.files_of("source"))
+    wide = bool(edits.unbounded) or is_hidden or not all(map(toolchain.holds_tests, tests))
     pool = await anyio.to_thread.run_sync(_pool, subject.pool.template("base"), scope)
     return {
         side: Focus(
@@ -57,10 +60,10 @@ async def focus_on(subject: Subject, edits: Edits, scope: Scope, exhaustive: boo
             files=files,
             test_data=edits.files_of("test-data"),
             packages=edits.packages,
-            wide=bool(edits.unbounded) or not all(map(toolchain.holds_tests, tests)),
+            wide=wide,
             wide_files=frozenset(tests),
             pool=pool,
-            state=bool(edits.runs_on_load or edits.packages),
+            state=bool(edits.files_of("source", "data") or edits.packages),
             tests_edited=bool(edits.tests.files),
             exhaustive=exhaustive,
         )

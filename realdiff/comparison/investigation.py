@@ -13,6 +13,7 @@ from realdiff.comparison.rounds import Context, Round
 from realdiff.comparison.verdict import scrubbed_member
 from realdiff.edits.source import last_name
 from realdiff.engine import state
+from realdiff.engine.difference import is_cache
 from realdiff.engine.evidence import Witness
 from realdiff.engine.ledger import Ledger
 from realdiff.engine.redaction import Redactor
@@ -27,6 +28,7 @@ from realdiff.trace.plan import Focus, Selection
 _FIRST_LOOK_SECONDS = 1.5
 _LOOK_SECONDS = 0.25
 _MOST_SHARDS = 16
+_MANY_REGRESSIONS = 20
 _SOURCE_BYTES = 1 << 20
 
 
@@ -60,7 +62,7 @@ class Investigation:
         return self._cache.skipped if self.whole_round is self.rounds[0] else 0
 
     def _round(self, name: str, focus: dict[Side, Focus], selection: Selection) -> Round:
-        sampler = Sampler(self.ledger.is_accounted_for, takes_all=self.context.options.exhaustive)
+        sampler = Sampler(self.ledger, takes_all=self.context.options.exhaustive)
         return Round(self.context, name, focus, selection, sampler)
 
     async def confirm(self) -> str:
@@ -127,6 +129,9 @@ class Investigation:
             return self._round(name, last.focus, Selection())
         if any(trace.failed for trace in last.survey.loading.values()) or any(map(last.was_abandoned, SIDES)):
             return None
+        # The change is plainly broken, and what else it disturbs would be no news.
+        if len(self.confirmer.results.of("regressed")) > _MANY_REGRESSIONS:
+            return None
         focus = last.focus["change"]
         is_wide = focus.wide or focus.exhaustive
         stored = self._stored_differences(last) - focus.names
@@ -149,13 +154,17 @@ class Investigation:
         names: set[str] = set()
         data_was_read = not edits.files_of("data", "project", "documentation").isdisjoint(survey.survey.causes)
         loaded_differently = len(loading) == len(SIDES) and differing_members(*loading.values())
+        initial = state.differing(survey.state("base", "initial"), survey.state("change", "initial"))
         if edits.runs_on_load or edits.packages or data_was_read or loaded_differently or self.ledger.has_changes:
-            names |= state.differing(survey.state("base", "initial"), survey.state("change", "initial"))
+            names |= initial
+        # Other tests leave other state, whatever the product does.
+        is_like = not (edits.tests.files or survey.survey.unlike)
+        final = state.differing(survey.state("base", "final"), survey.state("change", "final")) if is_like else set()
         if self.ledger.has_changes or data_was_read:
-            names |= self.confirmer.changed_state
-            # Other tests leave other state, whatever the product does.
-            if not (edits.tests.files or survey.survey.unlike):
-                names |= state.differing(survey.state("base", "final"), survey.state("change", "final"))
+            names |= final | self.confirmer.changed_state
+        else:
+            # Equal outcomes can still share what they used to copy. A cache may fill otherwise without harm.
+            names |= {name for name in final - initial if not is_cache(name)}
         self._trace_aliases(survey, names)
         return state.stored_differences(names - self.confirmer.noisy_state, edits) | self.ledger.written_globals
 

@@ -134,6 +134,7 @@ class Session:
         context = Context(subject, options, self._scheduler, self._jobs, edits, scope, {}, self._emit)
         self._cache = BaseCache(subject, options, stages.shell_commands(self._steps))
         self._investigation = Investigation(context, focus, self._cache, self._fail_fast)
+        self._investigation.ledger.findings_decide = self._baseline is None
         return f"cache {self._cache.status}" if options.cache_dir else ""
 
     def _fail_fast(self) -> None:

@@ -33,10 +33,16 @@ class Warmed:
     """0 if the cache held the commit already."""
 
 
+async def _nothing() -> None:
+    pass
+
+
 async def warm(target: str, options: Options, emit: Callable[[Event], None]) -> Warmed:
     root = find_root(options.repo)
     config = load_config(root, os.environ)
-    steps = stages.read_pipeline(options.pipeline or shipped_pipeline("warm"), stages.WARM)
+    # The cache's key covers a pipeline's own stages, so the comparison's file serves for warming too.
+    actions = stages.COMPARE if options.pipeline else stages.WARM
+    steps = stages.read_pipeline(options.pipeline or shipped_pipeline("warm"), actions)
     with Workspace.create(root, options.run_id, options.work, options.keep, options.keep_traces) as workspace:
         subject = await open_subject(root, Request(base=target, pr=target), config, workspace)
         subject.sides = ("base",)
@@ -65,6 +71,8 @@ async def warm(target: str, options: Options, emit: Callable[[Event], None]) -> 
             return f"{warmed.tests} tests"
 
         scheduler = Scheduler(options.jobs or usable_cores(), emit)
-        stages.schedule(scheduler, steps, subject, {"reach": reach})
+        stages.schedule(
+            scheduler, steps, subject, {"reach": reach, "survey": reach, "focus": _nothing, "confirm": _nothing}
+        )
         await scheduler.run()
     return warmed

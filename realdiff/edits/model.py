@@ -83,7 +83,7 @@ class Edits:
     imports_changed: set[str] = field(default_factory=set)
     """Source files with other imports or definitions, which may therefore fail to load."""
     adds_hooks: bool = False
-    """An existing type gains a method that no edited member names, so who calls it is unknown."""
+    """A decorator registers a new member, or no edited member names a new method: who calls it is unknown."""
     unbounded: str = ""
     """Why the edit can reach any code, if it can."""
 

@@ -10,6 +10,7 @@ from realdiff.sides import SIDES, Side
 from realdiff.trace.plan import EditedFile
 
 DOCUMENTATION_READERS = ("__doc__", "getdoc")
+SUBCLASS_READER = "__subclasses__"
 
 
 @dataclass
@@ -52,7 +53,7 @@ def add_source_edits(edits: Edits, pairs: list[FilePair], member_name: Callable[
     _match_loners(edits, loners, member_name)
     _tidy_surface(edits)
     _share_uses(edits, pairs)
-    edits.adds_hooks = _adds_hooks(edits, pairs, loners["change"])
+    edits.adds_hooks |= _adds_hooks(edits, pairs, loners["change"])
 
 
 def _mark(edits: Edits, side: Side, file: str, name: str, part: Part, both_sides: bool) -> None:
@@ -152,6 +153,9 @@ def _add_one_sided_name(edits: Edits, pair: FilePair, name: str, part: Part, is_
         edits.surface.append(SurfaceChange(pair.path, name, "global", presence(is_new)))
     if part.automatic:
         edits.runs_on_load.add(pair.path)
+        edits.adds_hooks |= part.kind == "function"
+        if part.kind == "type":
+            edits.names.setdefault(SUBCLASS_READER, []).append(Place(name, "name", pair.path, part.line, part.end))
     edits.imports_changed.add(pair.path)
     # The attributes of a type that one side lacks are read through edited code alone.
     return part.kind == "value" and (not owner or all(owner in pair.outlines[side].names for side in SIDES))

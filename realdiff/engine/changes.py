@@ -90,6 +90,9 @@ class _Assessor:
 
     def run(self) -> Assessment:
         candidates = [found for row in self._rows if (found := self._change_in(row))]
+        # What strays now and then is believed only where the member's other calls never do so on the base.
+        noisy = {member for member, _ in self._assessment.coarse}
+        candidates = [(change, row) for change, row in candidates if not (change.is_fitful and change.member in noisy)]
         accepted = self._with_causes([change for change, _ in candidates])
         helpers = [helper for change, row in candidates for helper in self._helpers_of(change, row)]
         self._assessment.changes = accepted + helpers
@@ -119,7 +122,7 @@ class _Assessor:
             self._assessment.other_inputs.add(member)
             # One run of the base cannot show that the difference is mere noise.
             self._assessment.unsettled |= self._base_runs == 1 and not self._circumstances.inputs_edited
-            if self._circumstances.inputs_edited or not (old.call.direct and new.call.direct):
+            if self._circumstances.inputs_edited or not (old.call.direct and new.call.direct and inputs.steady):
                 return None
         signal = subtract(row.bases, row.changes, outcome_differences, self._structure)
         differences = _not_carried_in(self._confirmed(member, signal), other_inputs)
@@ -127,7 +130,7 @@ class _Assessor:
             return None
         change = self._change(old, new, differences, inputs=other_inputs)
         change.is_fitful = not signal.steady
-        return change, row
+        return None if change.is_fitful and (other_inputs or not new.call.causes) else (change, row)
 
     def _change(self, old: Reading, new: Reading, differences: list[Difference], inputs: list[Difference]) -> Change:
         member = new.call.member
@@ -141,7 +144,7 @@ class _Assessor:
         accepted = []
         # A callee is given its id after its caller.
         for change in sorted(candidates, key=lambda change: -change.new.call.id):
-            if not (change.beneath or self._stands_alone(change)):
+            if not (change.beneath or (self._stands_alone(change) and not self._may_be_polluted(change, candidates))):
                 continue
             accepted.append(change)
             for ancestor in self._tree.ancestors(change.new.call):
@@ -152,6 +155,14 @@ class _Assessor:
                     caller.has_unedited_beneath |= change.has_unedited_beneath or not change.in_edited_file
                     break
         return accepted[::-1]
+
+    def _may_be_polluted(self, change: Change, candidates: list[Change]) -> bool:
+        """An earlier change may have reached it through the part of its inputs that was left unread."""
+        call = change.new.call
+        if call.direct or change.member in self._circumstances.edits.members or not change.new.inputs.is_cut():
+            return False
+        callers = set(self._tree.ancestors(call))
+        return any(each.new.call.id < call.id and each.new.call.id not in callers for each in candidates)
 
     def _stands_alone(self, change: Change) -> bool:
         old, new = change.old.call, change.new.call
@@ -165,6 +176,9 @@ class _Assessor:
         if causes:
             return True
         if new.helper and not new.stateful:
+            return False
+        # Other code runs while it waits, and may be what altered its arguments.
+        if new.concurrent and not any(each.pattern[0] in (*ENDINGS, "yield") for each in change.differences):
             return False
         # An input that could not be read may differ, and then the caller answers for it, unless that is a test.
         inputs = change.old.inputs, change.new.inputs

@@ -21,10 +21,11 @@ _RANKS = {"raise": 0, "return": 1, "yield": 1}
 class Witness:
     def __init__(self, redactor: Redactor, members: dict[str, Member]) -> None:
         self._redactor, self._members = redactor, members
+        self._seen: set[tuple[int, bool, bool]] = set()
 
     def learn_secrets(self, calls: Iterable[Call]) -> None:
         """From every call, as a secret is often named in one place and changes in another."""
-        redactor, seen = self._redactor, set()
+        redactor, seen = self._redactor, self._seen
         for call in calls:
             secret_result, hidden = self._secrecy(call.member)
             for encoded in map(bytes, (call.inputs, call.outcome, call.effects, *call.yields)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from realdiff import findings
 from realdiff.edits.model import Edits, Place
+from realdiff.edits.source import last_name
 from realdiff.engine.changes import Assessment, Change, Pattern
 from realdiff.engine.evidence import Witness, digest_of
 from realdiff.engine.outcomes import GLOBAL
@@ -49,6 +50,8 @@ class Ledger:
         self._surveyed: dict[str, dict[str, bool]] = {}
         self._examined: set[str] = set()
         self._differed: dict[str, dict[str, int]] = {}
+        self.findings_decide = True
+        """False where a baseline may suppress them."""
         self.noise: set[Pattern] = set()
         self.aliases: dict[str, list[Place]] = {}
         """Other names of edited constants."""
@@ -156,11 +159,16 @@ class Ledger:
         sightings = self._sightings.get(member, {}).values()
         if self._unpinned(member) or any(sighting.in_edited_file for sighting in sightings):
             return True
-        in_edited_file = member in self._members and self._edits.is_edited(self._members[member].file)
-        if member in self.explained and in_edited_file:
+        if member in self.explained and self.is_in_edited_file(member):
             return True
         is_consequence = bool(sightings) and not any(sighting.frontier_transitions for sighting in sightings)
         return (is_consequence or member in self.explained) and self.has_unexpected
+
+    def has_changed(self, member: str) -> bool:
+        return member in self._sightings
+
+    def is_in_edited_file(self, member: str) -> bool:
+        return member in self._members and self._edits.is_edited(self._members[member].file)
 
     @property
     def has_changes(self) -> bool:
@@ -168,7 +176,8 @@ class Ledger:
 
     @property
     def has_unexpected(self) -> bool:
-        return any(map(self._unpinned, self._sightings))
+        """And so the verdict is decided, whatever else is found."""
+        return self.findings_decide and any(map(self._unpinned, self._sightings))
 
     @property
     def written_globals(self) -> set[str]:
@@ -194,13 +203,15 @@ class Ledger:
         unpinned = self._unpinned(name)
         shown = sorted(unpinned or sightings.values(), key=_plainest)
         reactions = {test: bool(sighting.evidence.assertion_reacted) for test, sighting in sightings.items()}
-        reactions |= {test: each for test, each in self._surveyed.get(name, {}).items() if test not in self._examined}
+        noise = sorted(".".join(map(str, pattern)) for member, pattern in self.noise if member == name)
+        # A noisy member's digests differ in every test, which proves nothing.
+        surveyed = {} if noise else self._surveyed.get(name, {})
+        reactions |= {test: each for test, each in surveyed.items() if test not in self._examined}
         reacted = sum(reactions.values())
         causes = self._causes_of(name, shown)
         is_exact = any(sighting.evidence.digest_confidence == "Exact" for sighting in shown)
         is_steady = not all(sighting.is_fitful for sighting in shown)
         reasons = ["non_exact_digest"] * (not is_exact) + ["unverified_frontier"] * (not is_steady)
-        noise = sorted(".".join(map(str, pattern)) for member, pattern in self.noise if member == name)
         place = self._members[name]
         return findings.Member(
             member_name=name,
@@ -239,7 +250,10 @@ class Ledger:
 
     def _causes_of(self, name: str, sightings: list[_Sighting]) -> list[findings.Cause]:
         counts = Counter(place for sighting in sightings for place in sighting.causes)
-        places = sorted(counts, key=lambda place: (-counts[place], place.name != name, place))
+        one_sided = self._edits.one_sided
+        places = sorted(
+            counts, key=lambda place: (last_name(place.name) in one_sided, -counts[place], place.name != name, place)
+        )
         return [
             findings.Cause(kind=place.kind, name=place.name, file_path=place.file, line=place.line, end_line=place.end)
             for place in (places or self._distant_causes(sightings))[:5]

@@ -157,7 +157,7 @@ def _arranged(anchors: list[Reading], readings: list[Reading]) -> list[Reading |
 
 def _extend(rows: list[Row], queue: deque[Reading], structure: Structure) -> list[Row]:
     """Adds one run of the change to each row that it has a call for."""
-    if len(queue) == len(rows):
+    if len(queue) == len(rows) and not any(reading.call.concurrent for reading in queue):
         partners = _arranged([row.bases[0] for row in rows], list(queue))
     else:
         partners = [_take_equal(row, queue, structure) for row in rows]
@@ -168,7 +168,7 @@ def _extend(rows: list[Row], queue: deque[Reading], structure: Structure) -> lis
 
 
 def _take_equal(row: Row, queue: deque[Reading], structure: Structure) -> Reading | None:
-    """With a call more or less, order alone would shift the rest: look for inputs that are equal but for noise."""
+    """Order misleads with a call more or less, or among threads: look for inputs that are equal but for noise."""
     for position, candidate in enumerate(islice(queue, _LOOK_AHEAD)):
         if not subtract(row.bases, [candidate], input_differences, structure).steady:
             del queue[position]

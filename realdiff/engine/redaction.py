@@ -29,6 +29,7 @@ _LITERAL = re.compile(r"""(?<![\w-])([\w-]{3,60})["']?(?:: ?\w+)? ?[:=] ?b?(["']
 _QUOTED = re.compile(r"""(['"])([^'"]{1,8})\1""")
 _SHORTEST_EMBEDDED = 6
 _SHORTEST_KNOWN = 3
+_MOST_REMEMBERED = 50_000
 
 
 def words_of(name: str) -> tuple[str, ...]:
@@ -46,12 +47,13 @@ class Redactor:
         self._names = [words for name in names if (words := words_of(name))]
         self._types, self._paths = list(types), [path.strip("/") for path in paths]
         self._known: set[str] = set()
+        self._harmless: set[bytes] = set()
         self._by_start: dict[str, list[str]] = {}
         self.is_secret_name = lru_cache(maxsize=10_000)(self._is_secret_name)
         for name, value in (environment or {}).items():
             if self.is_secret_name(name) and name not in ("PWD", "OLDPWD") and len(value) >= _SHORTEST_EMBEDDED:
                 self._learn(value)
-        hints = ["pass", "pwd", "token", "secret", "ssn", "email", "auth", "credential", "key"]
+        hints = ["pass", "pwd", "token", "secret", "ssn", "email", "auth", "credential", "key", "://", "Bearer"]
         hints += [words[0] for words in self._names] + [name.rpartition(".")[2].strip("*") for name in self._types]
         self.hint = re.compile("|".join(map(re.escape, hints)).encode(), re.IGNORECASE)
         """Finds every encoded value that is worth learning from."""
@@ -77,7 +79,13 @@ class Redactor:
 
     def learn(self, value: Value, result_is_secret: bool = False, all_is_secret: bool = False) -> None:
         """Remembers the text that `value` holds under a secret's name."""
-        for entry in value.table:
+        for number, line in enumerate(value.lines):
+            # Most nodes come round again and again, and name nothing secret.
+            encoded = bytes(line)
+            if not (all_is_secret or number == 0) and (encoded in self._harmless or not self.hint.search(encoded)):
+                self._harmless.add(encoded if len(self._harmless) < _MOST_REMEMBERED else b"")
+                continue
+            entry = value.table[number]
             node = Node(*entry)
             if node.kind == "list":
                 if node.size == 2 == len(node.items) and self._names_a_secret(value, node.items[0]):

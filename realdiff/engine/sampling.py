@@ -1,8 +1,8 @@
 """Chooses which of the tests that differed are repeated next. None is dismissed without being repeated."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections import ChainMap, Counter
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
 
 from realdiff.engine.survey import Suspect
 
@@ -18,15 +18,26 @@ def representatives(tests: Sequence[T]) -> Sequence[T]:
     return tests if len(tests) <= ALL_UP_TO else tests[:FIRST_SAMPLE]
 
 
+class Knowledge(Protocol):
+    @property
+    def has_unexpected(self) -> bool: ...
+
+    def is_accounted_for(self, member: str) -> bool: ...
+
+    def has_changed(self, member: str) -> bool: ...
+
+    def is_in_edited_file(self, member: str) -> bool: ...
+
+
 class Sampler:
-    def __init__(self, is_accounted_for: Callable[[str], bool], takes_all: bool) -> None:
-        self._is_accounted_for, self._takes_all = is_accounted_for, takes_all
+    def __init__(self, knowledge: Knowledge, takes_all: bool) -> None:
+        self._knowledge, self._takes_all = knowledge, takes_all
         self.pending: list[Suspect] = []
         self._taken: list[Suspect] = []
 
     def _open_members(self) -> set[str]:
         members = {member for suspect in self.pending for member in suspect.differing}
-        return {member for member in members if not self._is_accounted_for(member)}
+        return {member for member in members if not self._knowledge.is_accounted_for(member)}
 
     def has_news(self) -> bool:
         """Whether a member differs that no repeated test has spoken for."""
@@ -52,6 +63,11 @@ class Sampler:
         fixed = {suspect for tests in by_member.values() for suspect in representatives(tests)}
         taken = Counter(member for suspect in self._taken for member in suspect.differing)
         wanted = {member: taken[member] * _GROWTH for member in self._open_members()}
+        # A test that is evidence of a confirmed change is repeated only while it could alter the verdict.
+        is_decided = self._knowledge.has_unexpected
+        changed = set(filter(self._knowledge.has_changed, by_member))
+        minor = {member for member in wanted if is_decided or self._knowledge.is_in_edited_file(member)}
+        spare = {member: ALL_UP_TO - taken[member] if taken[member] else 0 for member in minor}
         # The cases of one test function are alike, so each function has a turn before any has a second.
         turns: Counter[str] = Counter()
         ranked = []
@@ -62,9 +78,12 @@ class Sampler:
         chosen = []
         for turn, suspect in sorted(ranked, key=lambda entry: (entry[0], entry[1].position)):
             may_pin = suspect.assertions_edited and turn <= ALL_UP_TO
-            if may_pin or suspect in fixed or any(wanted.get(member, 0) > 0 for member in suspect.differing):
+            limits = wanted if changed.isdisjoint(suspect.differing) else ChainMap(spare, wanted)
+            if may_pin or suspect in fixed or any(limits.get(member, 0) > 0 for member in suspect.differing):
                 chosen.append(suspect)
                 suspect.is_representative = may_pin or suspect in fixed
                 for member in suspect.differing & wanted.keys():
                     wanted[member] -= 1
+                for member in suspect.differing & spare.keys():
+                    spare[member] -= 1
         return chosen

@@ -58,7 +58,7 @@ class Value:
         return self._encoded == other._encoded
 
     @cached_property
-    def _lines(self) -> list[Raw]:
+    def lines(self) -> list[Raw]:
         return _split(self._encoded) if self._encoded else []
 
     @cached_property
@@ -76,7 +76,7 @@ class Value:
 
     def nodes_leading_to_edits(self, other: "Value") -> set[int]:
         """Those that are spelled otherwise at the same position in `other`, and those on the way to them."""
-        own, theirs = self._lines, other._lines
+        own, theirs = self.lines, other.lines
         unequal = [number for number, line in enumerate(own) if number >= len(theirs) or line != theirs[number]]
         found = {0}
         for number in unequal:

@@ -119,6 +119,7 @@ class Call(Struct, gc=False):
     helper: int = 0
     seed: bool = False
     direct: bool = False
+    concurrent: bool = False
     cut: bool = False
     stateful: bool = False
     via: tuple[str, ...] = ()

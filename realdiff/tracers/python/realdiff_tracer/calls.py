@@ -262,6 +262,7 @@ class Recorder:
             "seed": call.seed,
             "cut": bool(call.partial & values.TRUNCATED),
             "direct": call.direct,
+            "concurrent": not call.ordered,
             "helper": call.helper,
             "causes": sorted(call.causes),
             "stateful": call.code.stateful,

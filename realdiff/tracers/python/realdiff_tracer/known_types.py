@@ -77,7 +77,7 @@ def _builtin(base: Any, name: str, value: Any, budget: int) -> Node:
     owner = value.__self__
     if owner is None or issubclass(type(owner), type(gc)):
         return text("builtin", value.__name__)
-    return record("method", name=value.__name__, of=owner)
+    return record("method", __name__=value.__name__, __self__=owner)
 
 
 def _memo(base: Any, name: str, value: Any, budget: int) -> Node:

@@ -60,7 +60,7 @@ class Monitor:
         self.open = self.tracing.stack.open
         self.world = World(self.tracing, self._failed)
         self.hooks: dict[str, list[tuple[str, Hook]]] = {}
-        self.on_discovery: Callable[[Code], None] | None = None
+        self.on_discovery: list[Callable[[Code], None]] = []
         self.dozed = False
         self._hook_libraries()
 
@@ -126,8 +126,8 @@ class Monitor:
             code.stateful = may_share(self.scope, code, frame.f_globals)
             if not code.names.isdisjoint(IO_METHODS):
                 self._listen(code, EVENTS.CALL)
-        if self.on_discovery and code.owner in (PRODUCT, HARNESS):
-            self.on_discovery(code)
+        for listener in self.on_discovery if code.owner in (PRODUCT, HARNESS) else ():
+            listener(code)
         return code
 
     def _check_origin(self, running: CodeType, frame: FrameType, code: Code | None) -> None:

@@ -4,12 +4,12 @@ import atexit
 import os
 import sys
 import time
-import zlib
 from collections.abc import Iterable
 from typing import Any
 
 from . import unittest_runner
 from .calls import Recorder, Summary
+from .chance import Chance
 from .children import follow_children
 from .monitor import Monitor
 from .plan import Plan
@@ -64,7 +64,8 @@ class Session:
         self.variables = dict(os.environ)
         self.first_test = LOADING
 
-        self.monitor.on_discovery = self.reach.add if self.reach else None
+        self.chance = Chance(plan.seed)
+        self.monitor.on_discovery = [self.chance.notice, *([self.reach.add] if self.reach else [])]
         self.monitor.world.on_shared_file = lambda file: self.gap("wrote", file)
         self.monitor.hook("Popen.__init__", "/subprocess.py", follow_children(plan, self.gap))
         if os.environ.get("REALDIFF_CHILD"):
@@ -117,9 +118,8 @@ class Session:
             self._switch_to(test.id)
             self.writer.publish_test(test.id)
             self.writer.flush()
-            if random := sys.modules.get("random"):
-                # Equal on both sides and different in each repeat, so that chance shows as noise, not as a change.
-                vars(random).get("seed", int)(zlib.crc32(test.slot.encode()) + self.plan.seed)
+            if self.plan.mode != "plain":
+                self.chance.seed(test.slot)
 
     def _switch_to(self, test: str) -> None:
         plan = self.plan
