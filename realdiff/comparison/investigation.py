@@ -61,9 +61,11 @@ class Investigation:
     def skipped_by_cache(self) -> int:
         return self._cache.skipped if self.whole_round is self.rounds[0] else 0
 
-    def _round(self, name: str, focus: dict[Side, Focus], selection: Selection) -> Round:
+    def _round(self, name: str, focus: dict[Side, Focus], selection: Selection, purpose: str = "") -> Round:
         sampler = Sampler(self.ledger, takes_all=self.context.options.exhaustive)
-        return Round(self.context, name, focus, selection, sampler)
+        survey = Round(self.context, name, focus, selection, sampler)
+        survey.purpose = purpose
+        return survey
 
     async def confirm(self) -> str:
         await self._learn_secrets_in_edits()
@@ -92,6 +94,9 @@ class Investigation:
         wait = _FIRST_LOOK_SECONDS
         while not survey.finished.is_set():
             with anyio.move_on_after(wait):
+                await survey.finished.wait()
+            # A short survey that is nearly over is worth waiting for.
+            with anyio.move_on_after(_FIRST_LOOK_SECONDS * (wait == _FIRST_LOOK_SECONDS and survey.is_past_half)):
                 await survey.finished.wait()
             while not (survey.finished.is_set() or survey.sampler.has_news()):
                 with anyio.move_on_after(_LOOK_SECONDS):
@@ -126,7 +131,7 @@ class Investigation:
         name = f"survey {len(self.rounds) + 1}"
         if reason := self._must_run_whole(last):
             self.notes.append(f"The suite was run again, whole: {reason}.")
-            return self._round(name, last.focus, Selection())
+            return self._round(name, last.focus, Selection(), "whole")
         if any(trace.failed for trace in last.survey.loading.values()) or any(map(last.was_abandoned, SIDES)):
             return None
         # The change is plainly broken, and what else it disturbs would be no news.
@@ -138,14 +143,17 @@ class Investigation:
         has_widened = focus.names != self.rounds[0].focus["change"].names
         if (stored and not has_widened) or (not is_wide and self._unexplained_data()):
             wider = {side: replace(each, wide=True, names=each.names | stored) for side, each in last.focus.items()}
-            return self._round(name, wider, Selection())
+            followed = ", ".join(sorted(stored or self.context.edits.files_of("data"))[:3])
+            return self._round(name, wider, Selection(), f"to follow {followed}")
         exposed = [suspect for suspect in self._unrepeated if suspect.exposed]
         if exposed and not is_wide and not self.ledger.has_unexpected:
             # These tests were handed a changed value, and what they did with it has not been seen.
             only = frozenset(selector for suspect in exposed for selector in suspect.selectors.values())
             files = frozenset(trace.file for suspect in exposed for trace in suspect.traces.values())
             wider = {side: replace(each, wide=True) for side, each in last.focus.items()}
-            return self._round(name, wider, Selection(only=only, only_files=None if "" in files else files))
+            return self._round(
+                name, wider, Selection(only=only, only_files=None if "" in files else files), "to follow changed values"
+            )
         return None
 
     def _stored_differences(self, survey: Round) -> set[str]:

@@ -56,6 +56,7 @@ class Round:
         self.finished = anyio.Event()
         self.observe_base: Callable[[TestTrace], None] | None = None
         self.learns_reach = False
+        self.purpose = ""
         self._done: set[Side] = set()
 
     async def run_side(self, side: Side) -> str:
@@ -73,7 +74,7 @@ class Round:
             self.sampler.pending += self.survey.finish({side for side in SIDES if self.was_abandoned(side)})
             self.finished.set()
         count = len(self.survey.seconds[side]) - 1
-        return f"{count} test{'s' * (count != 1)}"
+        return ", ".join(filter(None, [f"{count} test{'s' * (count != 1)}", self.purpose]))
 
     async def _run_part(self, side: Side, shard: int) -> None:
         context, run = self._context, self.runs[side][shard]
@@ -105,6 +106,11 @@ class Round:
         if other(side) in self._done:
             return _NEW_TEST_LIMIT + LIMIT_FACTOR * max(seconds.values())
         return UNKNOWN_LIMIT
+
+    @property
+    def is_past_half(self) -> bool:
+        collected = sum(len(run.facts.collected) for runs in self.runs.values() for run in runs)
+        return 2 * sum(map(len, self.survey.seconds.values())) > collected > 0
 
     def was_abandoned(self, side: Side) -> bool:
         return any(run.facts.abandoned for run in self.runs[side])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from realdiff.edits.model import Edits
 from realdiff.engine.difference import Difference, Structure
-from realdiff.engine.noise import Signal, subtract
-from realdiff.engine.outcomes import ENDINGS, Reading, effect_differences, input_differences, outcome_differences
+from realdiff.engine.noise import Noise, Signal
+from realdiff.engine.outcomes import ENDINGS, Reading, effect_differences, outcome_differences
 from realdiff.engine.pairing import Row, Tree, pair_calls
 from realdiff.trace.events import Member
 from realdiff.trace.runs import TestTrace
@@ -98,15 +98,15 @@ class _Assessor:
         self._assessment.changes = accepted + helpers
         return self._assessment
 
-    def _confirmed(self, member: str, signal: Signal) -> list[Difference]:
+    def _confirmed(self, member: str, noise: Noise, signal: Signal) -> list[Difference]:
         assessment = self._assessment
-        assessment.noise.update((member, pattern) for pattern in signal.noise)
-        assessment.coarse.update((member, pattern) for pattern in signal.coarse)
+        assessment.noise.update((member, pattern) for pattern in noise.patterns)
+        assessment.coarse.update((member, pattern) for pattern in noise.coarse)
         # Even a clock that ticks between the runs makes the change look varied.
         assessment.unsettled |= signal.varying and self._change_runs <= CHANGE_RUNS
         if min(self._base_runs, self._change_runs) < MOST_RUNS:
             # A field that is noise in this very call is no candidate; one that strays once may be.
-            strays = any(each.pattern not in signal.noise for each in signal.fitful)
+            strays = any(each.pattern not in noise.patterns for each in signal.fitful)
             assessment.unsettled |= strays and not signal.steady
             return signal.steady
         return signal.steady + [each for each in signal.fitful if signal.sightings[each.location] > 1]
@@ -116,7 +116,7 @@ class _Assessor:
         if all(reading.call.out == old.call.out for reading in row.changes):
             return None
         member = new.call.member
-        inputs = subtract(row.bases, row.changes, input_differences, self._structure)
+        inputs = row.input_noise(self._structure).subtracted_from(row.changes)
         other_inputs = inputs.steady + inputs.fitful
         if other_inputs:
             self._assessment.other_inputs.add(member)
@@ -124,8 +124,9 @@ class _Assessor:
             self._assessment.unsettled |= self._base_runs == 1 and not self._circumstances.inputs_edited
             if self._circumstances.inputs_edited or not (old.call.direct and new.call.direct and inputs.steady):
                 return None
-        signal = subtract(row.bases, row.changes, outcome_differences, self._structure)
-        differences = _not_carried_in(self._confirmed(member, signal), other_inputs)
+        noise = Noise(row.bases, outcome_differences, self._structure)
+        signal = noise.subtracted_from(row.changes)
+        differences = _not_carried_in(self._confirmed(member, noise, signal), other_inputs)
         if not differences:
             return None
         change = self._change(old, new, differences, inputs=other_inputs)
@@ -212,7 +213,7 @@ class _Assessor:
             found.path = found.path if changes[0] else found.base_path
             return found
         for row in zip(*bases, *changes, strict=False):
-            signal = subtract(row[: len(bases)], row[len(bases) :], effect_differences, self._structure)
+            signal = Noise(row[: len(bases)], effect_differences, self._structure).subtracted_from(row[len(bases) :])
             if signal.steady:
                 return self._change(row[0], row[len(bases)], signal.steady, [])
         return None

@@ -20,7 +20,10 @@ Location = tuple[Hashable, int, Hashable]
 Step = tuple[Literal["field", "index", "key"], Any, Value, int]
 """A key, with the value and the node that hold it."""
 Path = tuple[Any, Step] | None
-KEYS = ("keys",)
+Ignored = Container[Location] | None
+"""The places that are noise, or None while the noise is being looked for."""
+KEYS, ELEMENTS = ("keys",), ("elements",)
+_MANY = 8
 _SMALL = 20
 
 
@@ -85,10 +88,9 @@ def is_cache(name: Hashable) -> bool:
 class Comparison:
     """One breadth-first walk over two graphs. `ignored` places are not entered."""
 
-    def __init__(
-        self, part: Hashable, old: Value, new: Value, structure: Structure, ignored: Container[Location] = ()
-    ) -> None:
-        self._part, self._old, self._new, self._structure, self._ignored = part, old, new, structure, ignored
+    def __init__(self, part: Hashable, old: Value, new: Value, structure: Structure, ignored: Ignored) -> None:
+        self._part, self._old, self._new, self._structure = part, old, new, structure
+        self._seeks_noise, self._ignored = ignored is None, ignored or ()
         self._queue: deque[tuple[Path, Location, Item, Item]] = deque()
         self._seen: dict[tuple[int, int], Kind | None] = {(0, 0): None}
         self._suspect: Container[int] | None = None
@@ -216,7 +218,7 @@ class Comparison:
         for fingerprint, key, item in come:
             self._visit(path, old[0], (KEYS, fingerprint), ("key", key, self._new, new[0]), ABSENT, item)
         # Random keys say nothing, but what they hold can still be compared in order.
-        if len(gone) == len(come) and (self._ignored == () or (self._part, old[0], KEYS) in self._ignored):
+        if len(gone) == len(come) and (self._seeks_noise or (self._part, old[0], KEYS) in self._ignored):
             for position, ((fingerprint, _, item), (_, _, other)) in enumerate(zip(gone, come, strict=True)):
                 self._visit(path, old[0], fingerprint, ("index", position, self._old, old[0]), item, other)
 
@@ -228,6 +230,11 @@ class Comparison:
     def _collections(self, path: Path, location: Location, old: Item, new: Item, before: Node, after: Node) -> None:
         if before.size != after.size:
             self._report(path, location, "members" if before.kind == "set" else "length", old, new)
+            return
+        if (elements := (self._part, old[0], ELEMENTS)) in self._ignored:
+            return
+        if self._seeks_noise and _are_all_unlike(before, after):
+            self._report(path, elements, "order", old, new)
             return
         if before.is_cut or after.is_cut or (before.kind == "list" and not self._may_be_shuffled(before, after)):
             others = dict(after.entries())
@@ -246,6 +253,13 @@ class Comparison:
             pairs = list(_aligned(before, after, *prints))
         for index, item, other in pairs:
             self._visit(path, old[0], index, ("index", index, self._old, old[0]), item, other)
+
+
+def _are_all_unlike(before: Node, after: Node) -> bool:
+    """As in a random array, which is better set aside whole than element by element."""
+    if before.size < _MANY or type(before.items[0] if before.items else None) is not float:
+        return False
+    return all(type(old) is float and old != new for old, new in zip(before.items, after.items, strict=False))
 
 
 def _aligned(before: Node, after: Node, old: list[Hashable], new: list[Hashable]) -> Iterator[tuple[int, Item, Item]]:

@@ -1,14 +1,14 @@
 """Subtracts from a difference whatever also differs between runs of the base."""
 
 import re
-from collections.abc import Callable, Container, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from realdiff.engine.difference import ABSENT, Difference, Location, Structure
+from realdiff.engine.difference import ABSENT, Difference, Ignored, Location, Structure
 from realdiff.engine.outcomes import Reading
 from realdiff.engine.redaction import text_of
 
-Differ = Callable[[Reading, Reading, Structure, Container[Location]], list[Difference]]
+Differ = Callable[[Reading, Reading, Structure, Ignored], list[Difference]]
 _WORDS = re.compile(r"[\w.:+/=-]+|\s+|.", re.DOTALL)
 _PIECES = re.compile(r"[\w.:+-]+|.")
 
@@ -22,45 +22,46 @@ class Signal:
     sightings: dict[Location, int] = field(default_factory=dict)
     varying: bool = False
     """The runs of the change disagree on a new value."""
-    noise: set[tuple[Hashable, ...]] = field(default_factory=set)
-    """The patterns of the paths that vary on the base."""
-    coarse: set[tuple[Hashable, ...]] = field(default_factory=set)
-    """Those of them that take few values."""
 
 
-def subtract(bases: Sequence[Reading], changes: Sequence[Reading], differ: Differ, structure: Structure) -> Signal:
-    first, signal = bases[0], Signal()
-    noisy: set[Location] = set()
-    texts: dict[Location, list[str]] = {}
-    varied: dict[Location, list[Difference]] = {}
-    for other in bases[1:]:
-        for difference in differ(first, other, structure, ()):
-            varied.setdefault(difference.location, []).append(difference)
-            signal.noise.add(difference.pattern)
-            before, after = _texts(difference)
-            if before is not None and after is not None:
-                texts.setdefault(difference.location, [before]).append(after)
+class Noise:
+    """What differs between the base's runs of one call."""
+
+    def __init__(self, bases: Sequence[Reading], differ: Differ, structure: Structure) -> None:
+        self._first, self._differ, self._structure = bases[0], differ, structure
+        self._places: set[Location] = set()
+        self._texts: dict[Location, list[str]] = {}
+        varied: dict[Location, list[Difference]] = {}
+        for other in bases[1:]:
+            for difference in differ(bases[0], other, structure, None):
+                varied.setdefault(difference.location, []).append(difference)
+                before, after = _texts(difference)
+                if before is not None and after is not None:
+                    self._texts.setdefault(difference.location, [before]).append(after)
+                else:
+                    self._places.update(filter(None, (difference.location, difference.group)))
+        self.patterns = {found[0].pattern for found in varied.values()}
+        # Where two runs agree there are few values, so three can agree by luck in another call.
+        self.coarse = {
+            found[0].pattern for found in varied.values() if len({each.transition for each in found}) < len(bases) - 1
+        }
+
+    def subtracted_from(self, changes: Sequence[Reading]) -> Signal:
+        signal, texts = Signal(), self._texts
+        seen: dict[Location, list[Difference]] = {}
+        for change in changes:
+            for found in self._differ(self._first, change, self._structure, self._places):
+                samples = texts.get(found.location)
+                if not found.is_echo and (samples is None or _differs_beside_noise(samples, found)):
+                    seen.setdefault(found.location, []).append(found)
+        for location, sightings in seen.items():
+            if len(sightings) >= len(changes):
+                signal.steady.append(sightings[0])
+                signal.varying |= location not in texts and len({each.transition for each in sightings}) > 1
             else:
-                noisy.update(filter(None, (difference.location, difference.group)))
-    for found in varied.values():
-        # Two runs that agree here show that it has few values, so that three can agree by luck elsewhere.
-        if len(found) < len(bases) - 1 or len({each.transition for each in found}) < len(found):
-            signal.coarse.add(found[0].pattern)
-    seen: dict[Location, list[Difference]] = {}
-    for change in changes:
-        for difference in differ(first, change, structure, noisy):
-            if difference.is_echo:
-                continue
-            if difference.location not in texts or _differs_beside_noise(texts[difference.location], difference):
-                seen.setdefault(difference.location, []).append(difference)
-    for location, sightings in seen.items():
-        if len(sightings) >= len(changes):
-            signal.steady.append(sightings[0])
-            signal.varying |= location not in texts and len({each.transition for each in sightings}) > 1
-        else:
-            signal.fitful.append(sightings[0])
-            signal.sightings[location] = len(sightings)
-    return signal
+                signal.fitful.append(sightings[0])
+                signal.sightings[location] = len(sightings)
+        return signal
 
 
 def _texts(difference: Difference) -> tuple[str | None, str | None]:

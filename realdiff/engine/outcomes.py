@@ -1,9 +1,9 @@
 """Compares the inputs, outcomes and effects of two calls of one member."""
 
-from collections.abc import Container, Hashable
+from collections.abc import Hashable
 from functools import cached_property
 
-from realdiff.engine.difference import ABSENT, Comparison, Difference, Location, Path, Structure
+from realdiff.engine.difference import ABSENT, Comparison, Difference, Ignored, Path, Structure
 from realdiff.engine.values import Item, Value
 from realdiff.trace.events import Call
 
@@ -41,16 +41,14 @@ class Reading:
         return keys[0] if keys and keys[0] in ENDINGS else ""
 
 
-def input_differences(old: Reading, new: Reading, structure: Structure, noise: Container[Location]) -> list[Difference]:
+def input_differences(old: Reading, new: Reading, structure: Structure, noise: Ignored) -> list[Difference]:
     if old.call.in_ == new.call.in_ or None in (old.call.in_, new.call.in_):
         return []
     pairs = _parameters(dict(old.inputs.root.entries()), dict(new.inputs.root.entries()))
     return Comparison("inputs", old.inputs, new.inputs, structure, noise).of_roots(pairs)
 
 
-def outcome_differences(
-    old: Reading, new: Reading, structure: Structure, noise: Container[Location]
-) -> list[Difference]:
+def outcome_differences(old: Reading, new: Reading, structure: Structure, noise: Ignored) -> list[Difference]:
     if old.call.out == new.call.out or not (old.call.outcome and new.call.outcome):
         return []
     found = _yield_differences(old, new, structure, noise)
@@ -60,7 +58,7 @@ def outcome_differences(
         if old.ending == new.ending:
             pairs = [(old.ending, result, other), *_parameters(before, after)]
             found += Comparison("outcome", old.outcome, new.outcome, structure, noise).of_roots(pairs)
-        elif (location := ("outcome", 0, old.ending)) not in noise:
+        elif (location := ("outcome", 0, old.ending)) not in (noise or ()):
             path: Path = (None, ("field", f"{old.ending}>{new.ending}", old.outcome, 0))
             found.append(Difference(location, path, "value", old.outcome, result, new.outcome, other))
     if old.call.seed or new.call.seed:
@@ -68,9 +66,7 @@ def outcome_differences(
     return found
 
 
-def effect_differences(
-    old: Reading, new: Reading, structure: Structure, noise: Container[Location]
-) -> list[Difference]:
+def effect_differences(old: Reading, new: Reading, structure: Structure, noise: Ignored) -> list[Difference]:
     if old.effects.equals(new.effects) or not (old.call.seed == new.call.seed or old.call.helper):
         return []
     before, after = dict(old.effects.root.entries()), dict(new.effects.root.entries())
@@ -91,15 +87,13 @@ def _carried_in(old: Reading, new: Reading, structure: Structure) -> set[Hashabl
         for before in map(Value, old.call.replaced)
         for after in map(Value, new.call.replaced)
         if (keys := before.root.keys) and keys == after.root.keys
-        for difference in Comparison("", before, after, structure).of_roots(
+        for difference in Comparison("", before, after, structure, ()).of_roots(
             [(keys[0], before.root.items[0], after.root.items[0])]
         )
     }
 
 
-def _yield_differences(
-    old: Reading, new: Reading, structure: Structure, noise: Container[Location]
-) -> list[Difference]:
+def _yield_differences(old: Reading, new: Reading, structure: Structure, noise: Ignored) -> list[Difference]:
     """How far a generator is run is its consumer's choice, until the generator itself ends."""
     found = []
     for number, (before, after) in enumerate(zip(old.yields, new.yields, strict=False)):
@@ -108,7 +102,7 @@ def _yield_differences(
             found += Comparison(("yield", number), before, after, structure, noise).of_roots(pairs)
     shorter, longer = sorted((old, new), key=lambda reading: len(reading.yields))
     number = len(shorter.yields)
-    if number < len(longer.yields) and shorter.ending and ("yield", 0, "count") not in noise:
+    if number < len(longer.yields) and shorter.ending and ("yield", 0, "count") not in (noise or ()):
         extra = longer.yields[number]
         items = (ABSENT, extra.root.items[0]) if shorter is old else (extra.root.items[0], ABSENT)
         path: Path = (None, ("field", f"yield {number + 1}", extra, 0))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
 from realdiff.engine.difference import Structure
-from realdiff.engine.noise import subtract
+from realdiff.engine.noise import Noise
 from realdiff.engine.outcomes import Reading, input_differences
 from realdiff.trace.events import Call
 
@@ -19,6 +19,11 @@ class Row:
 
     bases: list[Reading]
     changes: list[Reading]
+    _input_noise: Noise | None = None
+
+    def input_noise(self, structure: Structure) -> Noise:
+        self._input_noise = self._input_noise or Noise(self.bases, input_differences, structure)
+        return self._input_noise
 
 
 @dataclass
@@ -170,7 +175,7 @@ def _extend(rows: list[Row], queue: deque[Reading], structure: Structure) -> lis
 def _take_equal(row: Row, queue: deque[Reading], structure: Structure) -> Reading | None:
     """Order misleads with a call more or less, or among threads: look for inputs that are equal but for noise."""
     for position, candidate in enumerate(islice(queue, _LOOK_AHEAD)):
-        if not subtract(row.bases, [candidate], input_differences, structure).steady:
+        if not row.input_noise(structure).subtracted_from([candidate]).steady:
             del queue[position]
             return candidate
     return None

@@ -3,12 +3,14 @@
 Chance then shows as noise between the repeats, and never as a difference between the sides.
 """
 
+import dis
 import sys
 import zlib
 
 from .scope import HARNESS, Code
 
 _GENERATORS = ("random", "numpy.random")
+_LOADS = ("LOAD_ATTR", "LOAD_NAME", "LOAD_GLOBAL")
 _SEEDING = frozenset(["seed", "setstate", "set_state"])
 
 
@@ -22,7 +24,8 @@ class Chance:
         name = code.code.co_name
         is_shared = name == "<module>" or (code.owner is HARNESS and not name.startswith("test"))
         if is_shared and not _SEEDING.isdisjoint(code.code.co_names):
-            self.is_ours = False
+            uses = (each.argval for each in dis.get_instructions(code.code) if each.opname in _LOADS)
+            self.is_ours &= _SEEDING.isdisjoint(uses)
 
     def seed(self, test: str) -> None:
         for name in _GENERATORS if self.is_ours else ():

@@ -126,6 +126,10 @@ def _series(base: Any, name: str, value: Any, budget: int) -> Node:
     return ("record", name, [CONTENT, "name", "index"], [blocks.blocks[0].values, label, blocks.axes[0]])
 
 
+def _getter(base: Any, name: str, value: Any, budget: int) -> Node:
+    return record(name, arguments=base.__reduce__(value)[1])
+
+
 def _view(base: Any, name: str, value: Any, budget: int) -> Node:
     return sequence(name, list(value), budget)
 
@@ -178,6 +182,9 @@ KNOWN: dict[str, Known] = {
     "numpy.dtype": _by_str,
     "numpy.generic": lambda base, name, value, budget: text(name, base.item(value)),
     "numpy.ndarray": _array,
+    "operator.attrgetter": _getter,
+    "operator.itemgetter": _getter,
+    "operator.methodcaller": _getter,
     "pandas.DataFrame": _frame,
     "pandas.ExtensionArray": _column,
     "pandas.Index": _column,

@@ -12,6 +12,8 @@ from .nodes import CONTENT, UNREAD, Node, Reader, Ready, all_atoms, all_strings,
 IMMUTABLE_TYPE, HEAP_TYPE = 1 << 8, 1 << 9
 BOOKKEEPING = frozenset(
     ["__dict__", "__weakref__", "__orig_class__", "__pydantic_fields_set__", "_sa_instance_state", "_sa_adapter"]
+    # Types written in C show these as members, and they hold addresses.
+    + ["__vectorcalloffset__", "__dictoffset__", "__weaklistoffset__"]
 )
 
 Content = Callable[[Any, int], Any]
