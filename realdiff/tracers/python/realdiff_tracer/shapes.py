@@ -10,10 +10,10 @@ from .known_types import INERT_MODULES, KNOWN, PLAIN_BASES, WHOLE
 from .nodes import CONTENT, UNREAD, Node, Reader, Ready, all_atoms, all_strings, identity, mapping, sequence, text
 
 IMMUTABLE_TYPE, HEAP_TYPE = 1 << 8, 1 << 9
+# Types written in C show their offsets as members, and those hold addresses.
 BOOKKEEPING = frozenset(
-    ["__dict__", "__weakref__", "__orig_class__", "__pydantic_fields_set__", "_sa_instance_state", "_sa_adapter"]
-    # Types written in C show these as members, and they hold addresses.
-    + ["__vectorcalloffset__", "__dictoffset__", "__weaklistoffset__"]
+    "__dict__ __weakref__ __orig_class__ __pydantic_fields_set__ _sa_instance_state _sa_adapter "
+    "__vectorcalloffset__ __dictoffset__ __weaklistoffset__".split()
 )
 
 Content = Callable[[Any, int], Any]
