@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
+from realdiff.errors import RefusalError
 from realdiff.git.request import Request
 
 
@@ -29,3 +30,8 @@ class Options:
     work: Path | None = None
     keep: bool = False
     keep_traces: timedelta | None = None
+
+    def __post_init__(self) -> None:
+        for name, limit in {"--timeout": self.timeout, "--deadline": self.deadline}.items():
+            if limit is not None and limit <= timedelta(0):
+                raise RefusalError(f"{name} leaves no time to run in.", "Give a longer duration, or leave it out.")

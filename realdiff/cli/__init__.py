@@ -16,6 +16,7 @@ INTERRUPTED = 130
 def main() -> None:
     # Most of what a run allocates is modules, which live to the end.
     gc.set_threshold(50_000, 20, 100)
+    _fill_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         with suppress(AttributeError):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
@@ -29,6 +30,15 @@ def main() -> None:
             status = status if status > 1 else ToolError.exit_code
     gc.freeze()
     sys.exit(status)
+
+
+def _fill_closed_streams() -> None:
+    """After `>&-` or `2>&-`, the next file that is opened would take the stream's descriptor."""
+    # A report that cannot be delivered must fail, so that one is read-only. Progress may be dropped.
+    for name, number, mode in (("stdout", 1, os.O_RDONLY), ("stderr", 2, os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            os.dup2(os.open(os.devnull, mode), number)
+            setattr(sys, name, os.fdopen(number, "w", closefd=False))
 
 
 def _run() -> int:

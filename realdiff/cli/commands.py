@@ -37,9 +37,19 @@ class Commands(click.Group):
         if first in self.commands:
             return await super().parse_args(ctx, [first, *args[1:]])
         if first and not first.startswith("-") and not Path(first).exists():
+            if first == "help":
+                return await self.parse_args(ctx, [*args[1:], "--help"])
             for nearest in difflib.get_close_matches(first, list(self.commands), n=1):
                 raise click.UsageError(f"'{first}' is neither a folder nor a command. Did you mean '{nearest}'?")
         return await super().parse_args(ctx, ["compare", *args])
+
+    async def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return await super().invoke(ctx)
+        except BrokenPipeError as error:  # Click would exit 1, which means findings.
+            from realdiff.files import write_error
+
+            raise write_error(Path("standard output"), error) from error
 
 
 class Compare(click.Command):

@@ -15,7 +15,7 @@ import anyio
 
 from realdiff import api
 from realdiff.cli.logs import event_logger
-from realdiff.cli.output import complain, write_lines
+from realdiff.cli.output import complain, write_json, write_lines
 from realdiff.cli.showing import last_findings_path
 from realdiff.errors import RealdiffError, RefusalError, ToolError
 from realdiff.events import Event, VerdictEvent, as_json
@@ -27,6 +27,7 @@ from realdiff.git.watch import wait_for_edit
 from realdiff.options import Options
 from realdiff.report import terminal
 from realdiff.report.progress import progress_on
+from realdiff.report.text import safe_json
 from realdiff.report.timeline import timeline
 
 Listener = Callable[[Event], None]
@@ -40,6 +41,25 @@ class Outputs:
     as_json: bool
     verbose: bool
 
+    def __post_init__(self) -> None:
+        if self.as_json and self.events == Path("-"):
+            raise RefusalError("--json and `--events -` would both write to standard output.", "Give --events a file.")
+        if self.findings == Path("-"):
+            raise RefusalError("--findings takes a file.", "--json prints the findings.")
+        if self.timeline == Path("-"):
+            raise RefusalError("--timeline takes a file.", "Give it one, such as timeline.json.")
+        files = [os.path.realpath(path) for path in self.files if os.path.isfile(path) or not os.path.exists(path)]
+        for file in files:
+            if files.count(file) > 1:
+                raise RefusalError(
+                    f"Two outputs would both be written to {file}.",
+                    "Give --findings, --events and --timeline a file each.",
+                )
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.findings, self.events, self.timeline) if path and path != Path("-")]
+
     @property
     def stdout_is_taken(self) -> bool:
         return self.as_json or self.events == Path("-")
@@ -50,6 +70,7 @@ class Stop:
 
     def __init__(self) -> None:
         self.exit_code: int | None = None
+        self.has_lost_output = False
         self.action: Callable[[int], None] = lambda exit_code: None
 
     @asynccontextmanager
@@ -93,11 +114,10 @@ async def run_comparison(given: dict[str, Any]) -> int:
     given["repo"] = given["repo"] or _default_repo(given["ci"])
     given["cache_dir"] = None if given["no_cache"] else given["cache_dir"]
     given["findings"] = given["findings"] or (given["work"] and given["work"] / "findings.json")
-    options = Options(sides=Request(**_taken(Request, given)), **_taken(Options, given))
     outputs = Outputs(**_taken(Outputs, given))
-    if outputs.as_json and outputs.events == Path("-"):
-        raise RefusalError("--json and `--events -` would both write to standard output.", "Give --events a file.")
-    if given["watch"] and options.sides != Request(base=options.sides.base):
+    ours = tuple(filter(None, (*outputs.files, given["cache_dir"])))
+    options = Options(sides=Request(**_taken(Request, given), outputs=ours), **_taken(Options, given))
+    if given["watch"] and options.sides != Request(base=options.sides.base, outputs=ours):
         raise RefusalError(
             "--watch compares the working tree.", "Leave out --pr, --ci, --staged, --commit and --range."
         )
@@ -108,7 +128,7 @@ async def run_comparison(given: dict[str, Any]) -> int:
         async with stop.listening():
             if given["watch"]:
                 return await _watch(options, outputs, listeners, stop)
-            return _deliver(await _compare(options, listeners, stop), options, outputs)
+            return _deliver(await _compare(options, listeners, stop), options, outputs, stop)
 
 
 @contextmanager
@@ -124,7 +144,7 @@ def _event_listeners(outputs: Outputs) -> Iterator[list[Listener]]:
 
             def write(event: Event) -> None:
                 try:
-                    data = json.dumps(line).encode() + b"\n" if (line := as_json(event)) else b""
+                    data = safe_json(json.dumps(line)).encode() + b"\n" if (line := as_json(event)) else b""
                     while data:
                         data = data[stream.write(data) :]
                 except OSError as error:
@@ -148,18 +168,20 @@ async def _compare(options: Options, listeners: list[Listener], stop: Stop) -> F
                         listener(event)
                 except (ToolError, OSError) as error:
                     failure = error if isinstance(error, ToolError) else write_error(Path("standard error"), error)
+                    stop.has_lost_output = True
                     comparison.cancel(failure.exit_code)
     assert findings is not None
     return findings.spoiled_by(failure) if failure else findings
 
 
-def _deliver(findings: Findings, options: Options, outputs: Outputs) -> int:
+def _deliver(findings: Findings, options: Options, outputs: Outputs, stop: Stop) -> int:
     """The findings file comes last, so that it never says clean for a run that then failed."""
     try:
         if outputs.timeline:
             write_atomically(outputs.timeline, timeline(findings))
         _print(findings, outputs)
     except (ToolError, OSError) as error:
+        stop.has_lost_output = True
         findings = findings.spoiled_by(
             error if isinstance(error, ToolError) else write_error(Path("standard output"), error)
         )
@@ -177,8 +199,7 @@ def _deliver(findings: Findings, options: Options, outputs: Outputs) -> int:
 
 def _print(findings: Findings, outputs: Outputs) -> None:
     if outputs.as_json:
-        sys.stdout.buffer.write(findings.to_json())
-        sys.stdout.flush()
+        write_json(findings.to_json().decode())
     elif findings.status == "analyzed" or findings.members:
         lines = terminal.report(findings)
         lines += [terminal.Line("", "`realdiff show 1` has a finding in full.")] * bool(findings.members)
@@ -187,10 +208,9 @@ def _print(findings: Findings, outputs: Outputs) -> None:
 
 async def _watch(options: Options, outputs: Outputs, listeners: list[Listener], stop: Stop) -> int:
     root = find_root(options.repo)
-    ours = [path for path in (outputs.findings, outputs.events, outputs.timeline, options.cache_dir) if path]
     if options.cache_dir is None:
         options = dataclasses.replace(options, cache_dir=user_cache() / "watch")
-    ignored = [Path(os.path.realpath(path)) for path in ours]
+    ignored = [Path(os.path.realpath(path)) for path in options.sides.outputs]
     seen = await wait_for_edit(root, None, ignored)
     while not stop.exit_code:
         superseded = False
@@ -210,7 +230,10 @@ async def _watch(options: Options, outputs: Outputs, listeners: list[Listener], 
             elif superseded:
                 write_lines([terminal.Line("", "Files changed; starting again.")], sys.stderr)
             else:
-                _deliver(findings, options, outputs)
+                exit_code = _deliver(findings, options, outputs, stop)
+                if stop.has_lost_output:  # Nobody would see the next report either.
+                    group.cancel_scope.cancel()
+                    return exit_code
                 write_lines(
                     [terminal.Line(), terminal.Line("Watching for changes. Ctrl-C ends it.", "", "quiet")], sys.stderr
                 )

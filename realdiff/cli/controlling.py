@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any
 
-from realdiff.cli.output import write_lines
+from realdiff.cli.output import write_json, write_lines
 from realdiff.errors import RefusalError
 from realdiff.report.terminal import Line
 from realdiff.report.text import counted
@@ -19,7 +19,7 @@ def _described(run: RunStatus) -> dict[str, Any]:
 
 def _say(as_json: bool, document: dict[str, Any], lines: list[str]) -> None:
     if as_json:
-        print(json.dumps(document, indent=2))
+        write_json(json.dumps(document, indent=2))
     else:
         write_lines([Line("", line) for line in lines], sys.stdout)
 

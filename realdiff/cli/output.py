@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from realdiff.report import terminal
+from realdiff.report.text import safe_json
 
 
 def write_lines(lines: Sequence[terminal.Line], stream: TextIO) -> None:
@@ -14,6 +15,11 @@ def write_lines(lines: Sequence[terminal.Line], stream: TextIO) -> None:
     colour = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     stream.write(terminal.render(lines, width, colour))
     stream.flush()
+
+
+def write_json(document: str) -> None:
+    sys.stdout.buffer.write(safe_json(document.rstrip()).encode() + b"\n")
+    sys.stdout.flush()
 
 
 def complain(cause: str, remedy: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
 
-from realdiff.cli.output import write_lines
+from realdiff.cli.output import write_json, write_lines
 from realdiff.errors import RefusalError
 from realdiff.files import user_cache
 from realdiff.findings import Findings
@@ -31,7 +31,7 @@ def show_finding(which: str | None, path: Path | None, repo: Path, as_json: bool
     findings = read_findings(findings_path(path, repo))
     number = None if which is None else _number_of(which, findings)
     if as_json:
-        print((findings.members[number - 1] if number else findings).model_dump_json(indent=2))
+        write_json(findings.members[number - 1].model_dump_json(indent=2) if number else findings.to_json().decode())
     elif number:
         write_lines(terminal.in_full(findings, number), sys.stdout)
     else:

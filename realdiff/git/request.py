@@ -1,6 +1,7 @@
 """What the user asked to compare, and the commits that this came to."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from realdiff.errors import RefusalError
@@ -20,6 +21,8 @@ class Request:
     range: str | None = None
     ci: CiSystem | None = None
     """Both sides come from the pull request that this CI job runs for."""
+    outputs: tuple[Path, ...] = ()
+    """Files and folders that the caller writes. Unless git tracks them, they are no part of the working tree."""
 
     def __post_init__(self) -> None:
         options = {"--pr": self.pr, "--staged": self.staged or None, "--commit": self.commit, "--range": self.range}

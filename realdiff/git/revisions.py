@@ -29,7 +29,8 @@ async def resolve(stores: Stores, request: Request) -> Revisions:
     if request.staged:
         kind, change_label, change = "staged", "staged", await snapshot_index(store, change)
     elif change_label is None:
-        kind, change_label, change = "working-tree", "working tree", await snapshot_working_tree(stores, store, change)
+        kind, change_label = "working-tree", "working tree"
+        change = await snapshot_working_tree(stores, store, change, request.outputs)
     if merge_base := await store.merge_base(base, change):
         return Revisions(base_label, change_label, base, change, merge_base, kind)
     if store.git.is_shallow:

@@ -1,6 +1,7 @@
 """Records uncommitted work as a commit among the private objects."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +18,7 @@ async def snapshot_index(store: Store, head: str) -> str:
     return await _commit(store, index, head)
 
 
-async def snapshot_working_tree(stores: Stores, store: Store, head: str) -> str:
+async def snapshot_working_tree(stores: Stores, store: Store, head: str, outputs: Sequence[Path] = ()) -> str:
     """Untracked files are in and ignored ones out, in submodules too."""
     git = store.git
     index = _copy_index(git, git.git_dir / "index")
@@ -38,15 +39,25 @@ async def snapshot_working_tree(stores: Stores, store: Store, head: str) -> str:
             f"The working tree of {git.root} cannot be read in full:\n{complaint(added)}",
             "Fix that path or add it to .gitignore, or compare commits with --pr.",
         )
+    if untracked := _untracked(outputs, git.root, [path for _, _, path in listing]):
+        ours = [path for _, _, path in await _list_index(git, index) if f"{path}/".startswith(untracked)]
+        await git.output("update-index", "--force-remove", "-z", "--stdin", index=index, stdin=join_paths(ours))
     if b"embedded git repository" in added.stderr:  # An untracked repository has just become a submodule.
         listing = await _list_index(git, index)
     for _, mode, path in listing:
         if mode == SUBMODULE_MODE and (git.root / path / ".git").exists():
             inner = await stores.open(git.root / path)
             if inner_head := await inner.commit_id("HEAD"):
-                sha = await snapshot_working_tree(stores, inner, inner_head)
+                sha = await snapshot_working_tree(stores, inner, inner_head, outputs)
                 await git.output("update-index", "--add", "--cacheinfo", f"{mode:o},{sha},{path}", index=index)
     return await _commit(store, index, head)
+
+
+def _untracked(outputs: Sequence[Path], root: Path, tracked: list[str]) -> tuple[str, ...]:
+    """As prefixes. A folder that holds tracked files may hold new source too, so it does not count."""
+    inside = [path for output in outputs if root in (path := Path(os.path.realpath(output))).parents]
+    prefixes = [f"{path.relative_to(root)}/" for path in inside]
+    return tuple(prefix for prefix in prefixes if not any(f"{path}/".startswith(prefix) for path in tracked))
 
 
 def _index_of_hook(git: Git) -> Path | None:

@@ -6,13 +6,21 @@ from realdiff.findings import Cause, Frame, ValueDifference
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # GitHub obeys `::` at the start of a line; it and Azure obey `##[` and `##vso[` anywhere.
-_LOG_COMMAND = re.compile(r"(?<=#)#(?=(?:vso)?\[)|^(\s*):(?=:)", re.IGNORECASE)
+_INLINE_COMMAND = r"(?<=#)#(?=(?:vso)?\[)"
+_LOG_COMMAND = re.compile(rf"{_INLINE_COMMAND}|^(\s*):(?=:)", re.IGNORECASE)
+# A raw newline in JSON is layout.
+_UNSAFE_IN_JSON = re.compile(rf"{_INLINE_COMMAND}|(?!\n){_UNPRINTABLE.pattern}", re.IGNORECASE)
 
 
 def safe(text: str) -> str:
     """One line, with no control character and no CI log command."""
     text = _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
     return _LOG_COMMAND.sub(lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):02x}", text)
+
+
+def safe_json(document: str) -> str:
+    """The same JSON value, with nothing that a terminal or a CI log would obey."""
+    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", document)
 
 
 def counted(number: int, noun: str) -> str:

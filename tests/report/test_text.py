@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from realdiff.report.text import safe
+from realdiff.report.text import safe, safe_json
 
 
 @pytest.mark.parametrize(
@@ -21,3 +23,10 @@ def test_what_a_terminal_or_ci_log_would_obey_is_escaped(text, shown):
 def test_ordinary_text_stays():
     text = "tests/test_a.py::test_b[naïve 日本語] ## heading"
     assert safe(text) == text
+
+
+def test_json_keeps_its_value_and_loses_its_commands():
+    value = {"text": "###VSO[task] \\##[group] \x9b\u202e\n naïve"}
+    document = safe_json(json.dumps(value, indent=2, ensure_ascii=False))
+    assert json.loads(document) == value
+    assert all(safe(line) == line for line in document.split("\n"))
