@@ -141,7 +141,7 @@ class Investigation:
         is_wide = focus.wide or focus.exhaustive
         stored = self._stored_differences(last) - focus.names
         has_widened = focus.names != self.rounds[0].focus["change"].names
-        if (stored and not has_widened) or (not is_wide and self._unexplained_data()):
+        if (stored and not has_widened) or (not is_wide and self._unexplained_data(last)):
             wider = {side: replace(each, wide=True, names=each.names | stored) for side, each in last.focus.items()}
             followed = ", ".join(sorted(stored or self.context.edits.files_of("data"))[:3])
             return self._round(name, wider, Selection(), f"to follow {followed}")
@@ -159,20 +159,21 @@ class Investigation:
     def _stored_differences(self, survey: Round) -> set[str]:
         """The names of state that differs between the sides, through which later tests can see the change."""
         edits, loading = self.context.edits, survey.survey.loading
-        names: set[str] = set()
+        initial, final = (state.differing(*(survey.state(side, moment) for side in SIDES)) for moment in state.MOMENTS)
+        # Other tests leave other state, whatever the product does, so then only what the edit names is followed.
+        if edits.tests.files or survey.survey.unlike:
+            final = {name for name in final if last_name(name) in edits.used_names}
         data_was_read = not edits.files_of("data", "project", "documentation").isdisjoint(survey.survey.causes)
-        loaded_differently = len(loading) == len(SIDES) and differing_members(*loading.values())
-        initial = state.differing(survey.state("base", "initial"), survey.state("change", "initial"))
-        if edits.runs_on_load or edits.packages or data_was_read or loaded_differently or self.ledger.has_changes:
-            names |= initial
-        # Other tests leave other state, whatever the product does.
-        is_like = not (edits.tests.files or survey.survey.unlike)
-        final = state.differing(survey.state("base", "final"), survey.state("change", "final")) if is_like else set()
         if self.ledger.has_changes or data_was_read:
-            names |= final | self.confirmer.changed_state
+            names = initial | final | self.confirmer.changed_state
         else:
             # Equal outcomes can still share what they used to copy. A cache may fill otherwise without harm.
-            names |= {name for name in final - initial if not is_cache(name)}
+            names = initial | {name for name in final if not is_cache(name)}
+        loads_otherwise = edits.runs_on_load or edits.loads_otherwise or edits.packages
+        if not (loads_otherwise or data_was_read or differing_members(*loading.values())):
+            # Both sides loaded alike, so what differed by then is noise.
+            late = {file for run in survey.runs["change"] for file in run.facts.loaded_late}
+            names -= {name for name in initial if not (self.ledger.has_changes and state.came_later(name, late))}
         self._trace_aliases(survey, names)
         return state.stored_differences(names - self.confirmer.noisy_state, edits) | self.ledger.written_globals
 
@@ -183,9 +184,11 @@ class Investigation:
         edited = {step: edits.names[last_name(name)] for name, step in steps.items() if last_name(name) in edits.names}
         self.ledger.aliases |= {last_name(name): edited[step] for name, step in steps.items() if step in edited}
 
-    def _unexplained_data(self) -> bool:
+    def _unexplained_data(self, survey: Round) -> bool:
         """A data file can be read where no tracer sees it: by native code, by another program, or into a cache."""
-        return bool(self.context.edits.files_of("data") - {place.file for place in self.ledger.causes})
+        edits = self.context.edits
+        unused = set() if edits.generated else edits.unnamed - survey.survey.causes
+        return bool(edits.files_of("data") - unused - {place.file for place in self.ledger.causes})
 
     def _publish(self, is_final: bool = False) -> None:
         context = self.context

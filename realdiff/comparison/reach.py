@@ -156,7 +156,12 @@ def _product_mask(reach: ReachMap, edits: Edits, focus: Focus) -> int:
     """What reads, loads, or is overridden by something edited."""
     names = {key_of(name) for name in (*focus.names, *edits.one_sided)}
     local_names = {file: set(map(key_of, edited.names)) for file, edited in focus.edited.items()}
-    reloaded = edits.runs_on_load | edits.imports_changed | {file for file in focus.edited if file not in edits.kinds}
+    reloaded = (
+        edits.runs_on_load
+        | edits.imports_changed
+        | edits.loads_otherwise
+        | {file for file in focus.edited if file not in edits.kinds}
+    )
 
     def is_affected(unit: Unit) -> bool:
         if unit.name == OPENED:

@@ -97,7 +97,7 @@ async def run_tests(subject: Subject, scope: Scope, job: Job, run: Run, take: Ca
 def _mark_casualty(trace: TestTrace, attempt: _Attempt, facts: RunFacts) -> None:
     trace.file = trace.id.partition("::")[0] if "::" in trace.id else ""
     if attempt.status is None:
-        trace.result, trace.message = "hung", f"still running after {attempt.waited:.0f} s"
+        trace.result, trace.message = "hung", f"still running after {attempt.waited:.1f} s"
     else:
         how = f"signal {-attempt.status}" if attempt.status < 0 else f"status {attempt.status}"
         what = "the test command" if not facts.runners else "the test runner"

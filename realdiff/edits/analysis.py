@@ -32,6 +32,9 @@ async def add_edits(edits: Edits, changes: Sequence[FileChange], sources: Source
         elif not toolchain.is_source(path):
             kind = kind_of(path, toolchain.project.workdir)
             edits.kinds[path] = "test-data" if kind == "data" and toolchain.is_test(path) else kind
+    added = [change.path for change in changes if change.status == "added" and edits.kinds.get(change.path) == "data"]
+    if added and not await sources.mentions([path.rpartition("/")[2] for path in added], []) - set(added):
+        edits.unnamed.update(added)
 
 
 async def can_be_seen(edits: Edits, sources: Sources, toolchain: Toolchain) -> bool:

@@ -72,9 +72,15 @@ class Edits:
     one_sided: set[str] = field(default_factory=set)
     """Unqualified names of members, types and globals that only one side has."""
     fields: dict[str, list[str]] = field(default_factory=dict)
+    types: dict[str, frozenset[str]] = field(default_factory=dict)
+    """Edited, moved and renamed types by unqualified name, each with the fields that both sides declare."""
+    redefined: set[str] = field(default_factory=set)
+    """Members that one side lacks, or whose defaults changed: their calls cannot be paired by inputs."""
     surface: list[SurfaceChange] = field(default_factory=list)
     tests: TestEdits = field(default_factory=TestEdits)
     packages: frozenset[str] = frozenset()
+    unnamed: set[str] = field(default_factory=set)
+    """New data files that no source names. Only code that is seen to list or open them can use them."""
     generated: set[str] = field(default_factory=set)
     """Files other than source that the two builds made differently."""
     dependencies: list[str] = field(default_factory=list)
@@ -82,10 +88,17 @@ class Edits:
     """Source files that do something else when they are loaded."""
     imports_changed: set[str] = field(default_factory=set)
     """Source files with other imports or definitions, which may therefore fail to load."""
+    loads_otherwise: set[str] = field(default_factory=set)
+    """Source files that import other modules, or bind their names in another order."""
     adds_hooks: bool = False
     """A decorator registers a new member, or no edited member names a new method: who calls it is unknown."""
     unbounded: str = ""
     """Why the edit can reach any code, if it can."""
+
+    @property
+    def used_names(self) -> set[str]:
+        """What the edited members name."""
+        return next((edited.uses for edited in self.source["change"].values()), set())
 
     def files_of(self, *kinds: FileKind) -> frozenset[str]:
         return frozenset(file for file, kind in self.kinds.items() if kind in kinds)

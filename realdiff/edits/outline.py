@@ -14,6 +14,8 @@ class Part(Struct):
     kind: Literal["member", "value", "import", "function", "type", "statement"]
     body: str = ""
     """A member's digest without its name; a type's ancestry."""
+    header: str = ""
+    """A digest of a member's defaults and decorators."""
     signature: str = ""
     uses: list[str] = field(default_factory=list)
     expectations: list[str] = field(default_factory=list)

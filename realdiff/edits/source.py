@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
 from realdiff.edits.model import Edits, Place, SurfaceChange, presence
 from realdiff.edits.outline import Outline, Part
-from realdiff.sides import SIDES, Side
+from realdiff.sides import SIDES, Side, other
 from realdiff.trace.plan import EditedFile
 
 DOCUMENTATION_READERS = ("__doc__", "getdoc")
+FIELD_READERS = ("__dict__", "vars", "asdict", "astuple", "_asdict", "model_dump")
 SUBCLASS_READER = "__subclasses__"
 
 
@@ -49,8 +51,8 @@ def add_source_edits(edits: Edits, pairs: list[FilePair], member_name: Callable[
         _add_members(edits, pair, loners, member_name)
         _add_names(edits, pair)
         _add_statements(edits, pair)
-        _add_fields(edits, pair)
     _match_loners(edits, loners, member_name)
+    _add_fields(edits, [pair for pair in pairs if not any(each.error for each in pair.outlines.values())])
     _tidy_surface(edits)
     _share_uses(edits, pairs)
     edits.adds_hooks |= _adds_hooks(edits, pairs, loners["change"])
@@ -76,6 +78,8 @@ def _add_members(
             for side in SIDES:
                 _mark(edits, side, pair.paths[side], name, pair.outlines[side].members[name], both_sides=True)
             edits.members[full_name] = Place(full_name, "member", pair.path, new[name].line, new[name].end)
+            if old[name].header != new[name].header:
+                edits.redefined.add(full_name)
             if old[name].signature != new[name].signature and "<locals>" not in name:
                 edits.surface.append(SurfaceChange(pair.path, name, "member", "signature", old[name].signature))
 
@@ -109,6 +113,7 @@ def _match_loners(edits: Edits, loners: dict[Side, list[_Loner]], member_name: C
                 edits.members[full_name] = Place(full_name, "member", loner.file, loner.part.line, loner.part.end)
             if id(loner) not in matched:
                 edits.one_sided.add(last_name(loner.name))
+                edits.redefined.add(member_name(loner.file, loner.name))
                 edits.surface.append(SurfaceChange(loner.file, loner.name, "member", presence(side == "change")))
 
 
@@ -132,6 +137,12 @@ def _add_names(edits: Edits, pair: FilePair) -> None:
             continue
         edits.runs_on_load.add(pair.path)
         edits.names.setdefault(short, []).append(Place(name, "name", pair.path, part.line, part.end))
+    orders = [
+        [name for name, part in names.items() if part.kind == "import" or part.automatic or part.kind == "value"]
+        for names in (old, new)
+    ]
+    if orders[0] != orders[1]:
+        edits.loads_otherwise.add(pair.path)
     if pair.outlines["base"].documentation != pair.outlines["change"].documentation:
         for reader in DOCUMENTATION_READERS:
             edits.names.setdefault(reader, []).append(Place("a docstring", "name", pair.path))
@@ -171,12 +182,28 @@ def _add_statements(edits: Edits, pair: FilePair) -> None:
             edits.source[side][pair.paths[side]].lines += [(part.line, part.end) for part in changed]
 
 
-def _add_fields(edits: Edits, pair: FilePair) -> None:
-    old, new = (pair.outlines[side].fields for side in SIDES)
-    for owner in [owner for owner in new if owner in old]:
-        for name in sorted({*old[owner]} ^ {*new[owner]}):
-            edits.fields.setdefault(owner, []).append(name)
-            edits.surface.append(SurfaceChange(pair.path, f"{owner}.{name}", "field", presence(name in new[owner])))
+def _add_fields(edits: Edits, pairs: list[FilePair]) -> None:
+    come: dict[Side, list[tuple[FilePair, str, str]]] = {side: [] for side in SIDES}
+    declared: dict[Side, dict[str, set[str]]] = {side: {} for side in SIDES}
+    for pair, side in product(pairs, SIDES):
+        own, theirs = pair.outlines[side].fields, pair.outlines[other(side)].fields
+        edited = {member.partition(".")[0] for member in edits.source[side][pair.paths[side]].members}
+        for owner, names in own.items():
+            come[side] += [(pair, owner, name) for name in names if owner in theirs and name not in theirs[owner]]
+            is_touched = owner.partition(".")[0] in edited or last_name(owner) in edits.changed_names
+            if is_touched or theirs.get(owner) != names or pair.paths["base"] != pair.path:
+                declared[side].setdefault(last_name(owner), set()).update(names)
+    for name in {*declared["base"], *declared["change"], *edits.changed_names}:
+        edits.types[name] = frozenset(declared["base"].get(name, set()) & declared["change"].get(name, set()))
+    for side in SIDES:
+        # A field that leaves one class and joins another may only have moved within a family.
+        moved = {name for _, _, name in come[other(side)]}
+        for pair, owner, name in (entry for entry in come[side] if entry[2] not in moved):
+            for path in set(pair.paths.values()):
+                edits.fields.setdefault(f"{path}::{owner}", []).append(name)
+            edits.surface.append(SurfaceChange(pair.path, f"{owner}.{name}", "field", presence(side == "change")))
+            for reader in (f"{name}?", *FIELD_READERS):
+                edits.names.setdefault(reader, []).append(Place(f"{owner}.{name}", "name", pair.path))
 
 
 def _share_uses(edits: Edits, pairs: list[FilePair]) -> None:

@@ -66,10 +66,12 @@ class Circumstances:
     edits: Edits
     members: dict[str, Member]
     inputs_edited: bool
+    differing: frozenset[str] = frozenset()
+    """The members whose digests differed in the survey."""
 
     @property
     def structure(self) -> Structure:
-        return Structure(frozenset(self.edits.one_sided), self.edits.packages)
+        return Structure(frozenset(self.edits.one_sided), self.edits.packages, self.edits.types)
 
     def is_in_edited_file(self, member: str) -> bool:
         return member in self.members and self.edits.is_edited(self.members[member].file)
@@ -170,7 +172,7 @@ class _Assessor:
         causes, circumstances = {*old.causes, *new.causes}, self._circumstances
         if old.seed or new.seed or change.inputs:
             return True
-        if circumstances.inputs_edited:
+        if circumstances.inputs_edited and not (causes and circumstances.differing & circumstances.edits.redefined):
             # An edited member ran beneath it unchanged, so what differs is the test's own doing.
             traced = {member.file for member in circumstances.members.values()}
             return any(not circumstances.edits.is_edited(cause) or cause not in traced for cause in causes)

@@ -1,8 +1,8 @@
 """Finds where two values differ, by the shortest path to each place."""
 
 from collections import Counter, deque
-from collections.abc import Container, Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -33,6 +33,16 @@ class Structure:
 
     names: frozenset[str] = frozenset()
     packages: frozenset[str] = frozenset()
+    types: Mapping[str, frozenset[str]] = field(default_factory=dict)
+
+    def is_foreign_and_changed(self, node: Node) -> bool:
+        return node.type.partition(":")[0].partition(".")[0] in self.packages
+
+    def explains_field(self, before: Node, after: Node, name: str) -> bool:
+        """Whether it is by declaration that only one of the two has this field."""
+        if before.type == "function" or self.is_foreign_and_changed(before):
+            return True
+        return any(name not in self.types[node.name] for node in (before, after) if node.name in self.types)
 
 
 @dataclass(slots=True)
@@ -161,7 +171,14 @@ class Comparison:
             self._collections(path, location, old, new, before, after)
 
     def _same_type(self, before: Node, after: Node) -> bool:
-        return before.name == after.name or {before.name, after.name} <= self._structure.names
+        structure = self._structure
+        if before.type == after.type or (before.name == after.name and structure.is_foreign_and_changed(before)):
+            return True
+        if before.name != after.name:
+            return {before.name, after.name} <= structure.names
+        # One name in two modules is one type only if it moved, as a local class does with its function.
+        is_local = "<locals>" in before.type
+        return ":" in before.type and ":" in after.type and (is_local or before.name in structure.types)
 
     def _is_renamed(self, before: Node, after: Node) -> bool:
         """Functions and classes are known by name, and one may be renamed, or a lambda be given a name."""
@@ -179,19 +196,18 @@ class Comparison:
             if not self._is_renamed(before, after):
                 self._report(path, location, "value", old, new)
             return
-        shape_may_differ = is_function or before.type.partition(":")[0].partition(".")[0] in self._structure.packages
         for key, item in [*before.entries(), *((key, ABSENT) for key in fields if key not in own)]:
             other = fields.get(key, ABSENT)
             if type(item) is not list and type(item) is type(other) and item == other:
                 continue
-            if is_cache(key) and _may_be_memo(self._old, item, self._new, other):
+            if is_cache(key) and _may_be_memo(key, self._old, item, self._new, other):
                 continue
             if key == CONTENT and item is not ABSENT and other is not ABSENT:
                 # The content of a subclass is shown as the object itself, so its path gains no step.
                 inner = (self._part, old[0], CONTENT)
                 if (type(item) is list or item != other) and inner not in self._ignored:
                     self._queue.append((path, inner, item, other))
-            elif not (shape_may_differ and ABSENT in (item, other)):
+            elif ABSENT not in (item, other) or not self._structure.explains_field(before, after, key):
                 self._visit(path, old[0], key, ("field", key, self._old, old[0]), item, other)
 
     def _maps(self, path: Path, location: Location, old: Item, new: Item, before: Node, after: Node) -> None:
@@ -286,9 +302,9 @@ def _by_key(value: Value, node: Node) -> dict[Hashable, tuple[Item, Item]]:
     return entries
 
 
-def _may_be_memo(old_value: Value, old: Item, new_value: Value, new: Item) -> bool:
+def _may_be_memo(name: str, old_value: Value, old: Item, new_value: Value, new: Item) -> bool:
     """A field named as a cache that is filled further on one side. `cache_size = 5` is a setting all the same."""
     nodes = [None if item is ABSENT else value.node(item) for value, item in ((old_value, old), (new_value, new))]
-    return any(item is ABSENT or item is None for item in (old, new)) or all(
-        node is not None and node.kind in ("map", "set") for node in nodes
-    )
+    is_table = [node is not None and node.kind in ("map", "set") for node in nodes]
+    is_internal = name.startswith("_") or "cached" in name.lower() or any(is_table)
+    return all(is_table) or (is_internal and any(item is ABSENT or item is None for item in (old, new)))

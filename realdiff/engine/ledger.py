@@ -11,7 +11,7 @@ from realdiff.engine.evidence import Witness, digest_of
 from realdiff.engine.outcomes import GLOBAL
 from realdiff.engine.sampling import representatives
 from realdiff.engine.survey import Suspect
-from realdiff.trace.events import Member
+from realdiff.trace.events import LOADING, Member
 
 MOST_EVIDENCE = 20
 MOST_TESTS_NAMED = 200
@@ -288,6 +288,7 @@ def _plainest(sighting: _Sighting) -> tuple[object, ...]:
     shortest_path = len(evidence.differences[0].path)
     return (
         evidence.assertion_reacted,
+        evidence.test_id == LOADING,
         bool(evidence.input_differences),
         evidence.detail == "argsDigest",
         shortest_path,

@@ -79,17 +79,15 @@ class Redactor:
 
     def learn(self, value: Value, result_is_secret: bool = False, all_is_secret: bool = False) -> None:
         """Remembers the text that `value` holds under a secret's name."""
-        for number, line in enumerate(value.lines):
-            # Most nodes come round again and again, and name nothing secret.
-            encoded = bytes(line)
-            if not (all_is_secret or number == 0) and (encoded in self._harmless or not self.hint.search(encoded)):
-                self._harmless.add(encoded if len(self._harmless) < _MOST_REMEMBERED else b"")
-                continue
+        for number in range(len(value.lines)) if all_is_secret else self._worth_reading(value):
             entry = value.table[number]
             node = Node(*entry)
             if node.kind == "list":
-                if node.size == 2 == len(node.items) and self._names_a_secret(value, node.items[0]):
-                    self._learn_under(value, node.items[1], everything=False)
+                # A header, a variable being set, or an option on a command line. Not any list of words.
+                for name, item in pairwise(node.items):
+                    is_pair = node.size == 2 or node.items[0] == "os.putenv" or str(name).startswith("--")
+                    if is_pair and self._names_a_secret(value, name):
+                        self._learn_under(value, item, everything=False)
             elif self._types and self.hides_type(node):
                 for item in node.items:
                     self._learn_under(value, item, everything=True)
@@ -98,9 +96,23 @@ class Redactor:
                     is_result = entry is value.table[0] and key in ("return", "yield")
                     if all_is_secret or (is_result and result_is_secret) or self._names_a_secret(value, key):
                         self._learn_under(value, item, all_is_secret or self.is_configured_name(str(key)))
+                        self._learn_keys(value, str(key), item)
             for item in node.items:
                 if type(item) is str and len(item) < 10_000:
                     self._learn_embedded(item)
+
+    def _worth_reading(self, value: Value) -> Iterable[int]:
+        """Most nodes come round again and again, and name nothing secret."""
+        hinted = {0}
+        for number, encoded in enumerate(map(bytes, value.lines)):
+            if encoded not in self._harmless and self.hint.search(encoded):
+                # A name in bytes is a node of its own, and what it names is in another.
+                if encoded.startswith(b'["text"'):
+                    return range(len(value.lines))
+                hinted.add(number)
+            elif len(self._harmless) < _MOST_REMEMBERED:
+                self._harmless.add(encoded)
+        return hinted if value.lines else ()
 
     def learn_source(self, text: str) -> None:
         for found in _LITERAL.finditer(text):
@@ -110,6 +122,13 @@ class Redactor:
     def _names_a_secret(self, value: Value, key: Item) -> bool:
         text = text_of(value, key)
         return text is not None and " " not in text.removeprefix("global ") and self.is_secret_name(text)
+
+    def _learn_keys(self, value: Value, name: str, item: Item) -> None:
+        """`api_keys` maps secrets to something, where `credentials` maps names to secrets."""
+        node = value.node(item)
+        if node and node.kind == "map" and words_of(name)[-1:] in (("keys",), ("tokens",)):
+            for key in node.keys or ():
+                self._learn_under(value, key, everything=False)
 
     def _learn_under(self, value: Value, item: Item, everything: bool) -> None:
         """Text, and text in plain containers. An object's fields have names of their own."""
@@ -132,7 +151,11 @@ class Redactor:
     def _learn(self, text: str) -> None:
         if len(text) >= _SHORTEST_KNOWN and text not in self._known:
             self._known.add(text)
-            for spelling in {text, repr(text)[1:-1]} if len(text) >= _SHORTEST_EMBEDDED else ():
+            for spelling in (
+                {text, repr(text)[1:-1], text.encode(errors="replace").decode("latin-1")}
+                if len(text) >= _SHORTEST_EMBEDDED
+                else ()
+            ):
                 self._by_start.setdefault(spelling[:_SHORTEST_EMBEDDED], []).append(spelling)
 
     def _spans(self, text: str) -> Iterable[tuple[int, int]]:

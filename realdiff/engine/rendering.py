@@ -122,7 +122,10 @@ class Renderer:
             return Spelled(path, old, new)
         if difference.kind in ("length", "order", "members"):
             return self._collections(path, difference, secret)
-        return Spelled(path, *(self.item(value, item, secret=secret) for value, item in sides))
+        old, new = (self.item(value, item, secret=secret) for value, item in sides)
+        before, after = (None if item is ABSENT else value.node(item) for value, item in sides)
+        is_namesake = before and after and before.name == after.name and before.type != after.type
+        return Spelled(path, old, new, f"{before.type} -> {after.type}" if before and after and is_namesake else "")
 
     def _path(self, difference: Difference) -> tuple[str, bool, bool]:
         """The path, whether text at its end is secret, and whether anything is."""

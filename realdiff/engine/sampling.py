@@ -62,7 +62,9 @@ class Sampler:
                 by_member.setdefault(member, []).append(suspect)
         fixed = {suspect for tests in by_member.values() for suspect in representatives(tests)}
         taken = Counter(member for suspect in self._taken for member in suspect.differing)
-        wanted = {member: taken[member] * _GROWTH for member in self._open_members()}
+        # Where a sample showed nothing at all, the rest will be the same, and must all be repeated anyway.
+        growth = _GROWTH if any(map(self._knowledge.has_changed, by_member)) else LARGEST_BATCH
+        wanted = {member: taken[member] * growth for member in self._open_members()}
         # A test that is evidence of a confirmed change is repeated only while it could alter the verdict.
         is_decided = self._knowledge.has_unexpected
         changed = set(filter(self._knowledge.has_changed, by_member))

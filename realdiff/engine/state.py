@@ -7,6 +7,8 @@ from realdiff.edits.source import last_name
 from realdiff.engine.difference import is_cache
 
 Digests = dict[str, int]
+MOMENTS = ("initial", "final")
+_FIXTURE = "(fixture)"
 
 
 def differing(base: Digests, change: Digests) -> set[str]:
@@ -20,10 +22,15 @@ def stored_differences(names: Iterable[str], edits: Edits) -> set[str]:
     return {
         short
         for name in names
-        if ((short := last_name(name)) not in known or "(cache)" in name or name.startswith("(fixture)"))
+        if ((short := last_name(name)) not in known or "(cache)" in name or name.startswith(_FIXTURE))
         and name.partition("::")[0] not in edits.tests.files
-        and not (name.startswith("(fixture)") and (short in edited_tests or edits.tests.everything))
+        and not (name.startswith(_FIXTURE) and (short in edited_tests or edits.tests.everything))
     }
+
+
+def came_later(name: str, loaded_late: set[str]) -> bool:
+    """Whether the state was first made while a test ran."""
+    return name.startswith(_FIXTURE) or name.partition("::")[0] in loaded_late
 
 
 def changed_by_tests(state: dict[str, Digests]) -> set[str]:

@@ -82,6 +82,10 @@ class State(Line):
     digests: dict[str, int]
 
 
+class Late(Line):
+    files: list[str]
+
+
 class Gap(Line):
     kind: str
     detail: str
@@ -104,7 +108,9 @@ class Done(Line):
     pass
 
 
-Event = Hello | Runner | Collected | Unloadable | Begin | End | Member | Summary | State | Gap | Code | Reach | Done
+Event = (
+    Hello | Runner | Collected | Unloadable | Begin | End | Member | Summary | State | Late | Gap | Code | Reach | Done
+)
 CALL_PREFIX = b'{"e":"call"'
 
 

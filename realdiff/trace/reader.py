@@ -154,6 +154,8 @@ class TraceReader:
                 known = facts.state[event.moment]
                 for name, digest in event.digests.items():
                     known[name] = known.get(name, 0) + digest
+            case events.Late():
+                facts.loaded_late.update(event.files)
             case events.Gap():
                 facts.gaps.setdefault((event.kind, event.detail), file.test)
                 facts.tests_with_gaps.add(file.test)

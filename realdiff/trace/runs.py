@@ -35,6 +35,8 @@ class TestTrace:
 class RunFacts:
     members: dict[str, Member] = field(default_factory=dict)
     state: dict[str, dict[str, int]] = field(default_factory=lambda: {"initial": {}, "final": {}})
+    loaded_late: set[str] = field(default_factory=set)
+    """Files that a test loaded, so that their first state may follow from what ran before."""
     gaps: dict[tuple[str, str], str] = field(default_factory=dict)
     """Each kind and detail, with the first test that it befell."""
     tests_with_gaps: set[str] = field(default_factory=set)

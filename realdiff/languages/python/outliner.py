@@ -224,6 +224,7 @@ class _Outliner:
             node,
             body,
             body=_hash(body),
+            header=_hash(_dump([node.decorator_list, node.args.defaults, node.args.kw_defaults])),
             signature=f"({', '.join(each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg))})",
             uses=sorted(_uses(nodes)),
             expectations=list(map(_hash, expectations)),

@@ -286,7 +286,7 @@ unedited_lambda_between:
   test: |
     def test_it():
         assert app.total(100)
-  unexpected: [<lambda>]
+  unexpected: [total]
 another_lambda_is_chosen:
   core: |
     ORDERS = {"up": lambda n: n, "down": lambda n: -n}

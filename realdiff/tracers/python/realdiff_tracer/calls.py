@@ -1,6 +1,5 @@
 """One traced call from entry to exit, and what is written about it."""
 
-import sys
 import weakref
 from types import FrameType
 from typing import Any
@@ -10,14 +9,13 @@ from .effects import Effects, Files, fill_of, is_memo
 from .nodes import identity
 from .output import Streams
 from .plan import Plan
-from .scope import Code, Scope
+from .scope import SNAPSHOT_LOCALS, Code, Scope
 from .shapes import Shapes
 from .shared_state import Slot
 from .values import Allowance, Value
 from .writer import Writer
 
 RETURN, RAISE, UNFINISHED = "return", "raise", ""
-SNAPSHOT_LOCALS = sys.version_info < (3, 13)
 DIRECT_FACTOR = 40
 _DIGEST_MASK = (1 << 56) - 1
 _weak_offset = vars(type)["__weakrefoffset__"].__get__
@@ -81,7 +79,7 @@ class Summary:
 class Recorder:
     def __init__(self, plan: Plan, scope: Scope, writer: Writer) -> None:
         self.plan, self.writer = plan, writer
-        self.shapes = Shapes(plan.fields, scope.is_ours)
+        self.shapes = Shapes(plan.fields, scope.file_of)
         self.streams, self.files = Streams(), Files()
         self.recording = False
         self.summary = Summary()
@@ -120,10 +118,12 @@ class Recorder:
         if self.recording:
             present = [name for name in names if name in variables]
             call.inputs = self._read(call, "in", present, [variables[name] for name in present], 0)
-        for name in rebound if not call.code.yields else ():
+        for name in rebound:
             held = variables.get(name)
-            if name != call.code.keywords:
-                call.held[name] = weakref.ref(held) if _weak_offset(type(held)) else (held,)
+            if name == call.code.keywords:
+                # The dictionary is the call's own, but what is in it is the caller's.
+                held = dict.copy(held) if type(held) is dict else None
+            call.held[name] = weakref.ref(held) if _weak_offset(type(held)) else (held,)
         if SNAPSHOT_LOCALS:
             # Before 3.13 this is a copy, which would keep deleted arguments alive.
             variables.clear()
@@ -193,7 +193,7 @@ class Recorder:
 
     def _add_arguments(self, call: Call, frame: FrameType, keys: list[str], roots: list[Any]) -> None:
         names, rebound = call.code.parameters()
-        variables = frame.f_locals if names else {}
+        variables = frame.f_locals if len(names) > len(rebound) else {}
         for name in names:
             if name in rebound:
                 held = call.held.get(name)

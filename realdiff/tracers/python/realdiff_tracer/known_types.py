@@ -48,6 +48,10 @@ def _exception(base: Any, name: str, value: Any, budget: int) -> Node:
     fields = dict.copy(base.__dict__["__dict__"].__get__(value))
     arguments = base.args.__get__(value)
     message = {"message": arguments[0]} if len(arguments) == 1 else {"args": arguments}
+    if issubclass(type(value), OSError):
+        files = {key: vars(OSError)[key].__get__(value) for key in ("filename", "filename2")}
+        message |= {key: file for key, file in files.items() if file is not None}
+    fields = {key: item for key, item in fields.items() if type(key) is str}
     return ("record", name, [*message, *fields], [*message.values(), *fields.values()])
 
 

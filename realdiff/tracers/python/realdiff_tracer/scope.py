@@ -2,6 +2,7 @@
 
 import dis
 import os
+import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
@@ -13,8 +14,9 @@ PRODUCT, HARNESS, RUNNER, DEPENDENCY = "product", "harness", "runner", "dependen
 EDITED, ONE_SIDED, READER = "edited", "one-sided", "reader"
 
 CO_OPTIMIZED, CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR, CO_COROUTINE, CO_ASYNC_GENERATOR = 1, 4, 8, 32, 128, 512
+SNAPSHOT_LOCALS = sys.version_info < (3, 13)
 _RUNNER_FILES = ("/_pytest/python.py", "/_pytest/runner.py", "/_pytest/fixtures.py", "/unittest/case.py")
-_DYNAMIC_LOOKUP = frozenset(["getattr", "vars", "globals", "dir", "__dict__", "getmembers"])
+_DYNAMIC_LOOKUP = frozenset(["getattr", "hasattr", "vars", "globals", "dir", "__dict__", "getmembers"])
 _REBINDING = frozenset(["STORE_FAST", "DELETE_FAST", "STORE_DEREF", "DELETE_DEREF"])
 
 
@@ -50,9 +52,11 @@ class Code:
             count += bool(code.co_flags & CO_VARARGS) + bool(code.co_flags & CO_VARKEYWORDS)
             declared = tuple(name for name in code.co_varnames[:count] if name[0] != ".")
             captured = tuple(name for name in code.co_freevars if name != "__class__")
-            # **kwargs is made for the call, so nobody sees what is left in it.
             self.keywords = code.co_varnames[count - 1] if code.co_flags & CO_VARKEYWORDS else ""
-            self._parameters = declared + captured, frozenset([*_rebound(code), self.keywords]) & frozenset(declared)
+            names, rebound = declared + captured, frozenset([*_rebound(code), self.keywords]) & frozenset(declared)
+            # Where the frame's variables are the dictionary that locals() gives, reading them would rewrite it.
+            is_exposed = SNAPSHOT_LOCALS and not self.names.isdisjoint(("locals", "vars"))
+            self._parameters = names, frozenset(names) if is_exposed else rebound
         return self._parameters
 
 
@@ -92,8 +96,9 @@ class Scope:
             return HARNESS if file in self.plan.harness else PRODUCT, file
         return RUNNER if path.endswith(_RUNNER_FILES) else None, ""
 
-    def is_ours(self, function: FunctionType) -> bool:
-        return self.owner_of(function.__code__.co_filename)[0] in (PRODUCT, HARNESS)
+    def file_of(self, filename: str) -> str:
+        owner, file = self.owner_of(filename)
+        return file if owner in (PRODUCT, HARNESS) else ""
 
     def discover(self, code: CodeType, namespace: dict[str, Any]) -> Code | None:
         owner, file = self.owner_of(code.co_filename)
@@ -128,7 +133,13 @@ class Scope:
         is_script = code.co_name == "<module>" and namespace.get("__name__") == "__main__"
         if not (code.co_flags & CO_OPTIMIZED or is_script) or code.co_name.startswith(("<generic", "__annotate")):
             return
-        name = f"{found.file.removesuffix('.py').replace('/', '.')}::{code.co_qualname}"
+        qualname = code.co_qualname
+        if qualname == "<lambda>" and edits is None:
+            # One that is assigned to a global is a function like any other.
+            functions = ((key, held) for key, held in list(namespace.items()) if type(held) is FunctionType)
+            qualname = next((key for key, held in functions if held.__code__ is code), qualname)
+            found.anonymous = qualname == "<lambda>"
+        name = f"{found.file.removesuffix('.py').replace('/', '.')}::{qualname}"
         found.name = plan.aliases.get(name, name)
         found.is_member = found.file not in plan.excluded
         if edits is not None:
@@ -160,12 +171,16 @@ def _names(code: CodeType) -> Iterator[str]:
 
 
 def _reachable_by_string(names: frozenset[str], namespace: dict[str, Any]) -> set[str]:
-    """A name that is looked up by a computed string could be any that the module or class holds."""
+    """A name that is looked up by a computed string could be any that the module or class holds.
+
+    `name?` stands for asking whether an object has that field.
+    """
     if names.isdisjoint(_DYNAMIC_LOOKUP):
         return set()
-    holders = [held for name in names if type(held := namespace.get(name)) is type(os) or type(held) is type]
+    holders = [each for each in map(namespace.get, names) if type(each) is type(os) or type(each) is type]
     spaces = [*map(vars, holders), *([namespace] if "globals" in names else [])]
-    return {name for space in spaces for name in list(space) if type(name) is str and not name.startswith("__")}
+    held = {name for space in spaces for name in list(space) if type(name) is str and not name.startswith("__")}
+    return held | {f"{name}?" for name in names}
 
 
 def _package_of(namespace: dict[str, Any], name: str) -> str:

@@ -194,6 +194,8 @@ class Session:
             fresh = [module for module in loaded_modules(self.scope) if module[1] not in self.described]
             self.described.update(file for _, file, _ in fresh)
             self._describe("initial", fresh)
+            if self.test != LOADING and fresh:
+                self.writer.emit({"e": "late", "files": [file for _, file, _ in fresh]})
 
     def state_matters(self) -> bool:
         return self.plan.mode != "plain" and (self.plan.state or self.plan.reach or self.tracing.awoke)

@@ -7,6 +7,7 @@ from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
 from .known_types import INERT_MODULES, KNOWN, PLAIN_BASES, WHOLE
+from .lazy_fields import lazy_fields
 from .nodes import CONTENT, UNREAD, Node, Reader, Ready, all_atoms, all_strings, identity, mapping, sequence, text
 
 IMMUTABLE_TYPE, HEAP_TYPE = 1 << 8, 1 << 9
@@ -40,9 +41,9 @@ def type_name(cls: type) -> str:
 
 
 class Shapes:
-    def __init__(self, one_sided_fields: dict[str, list[str]], is_ours: Callable[[FunctionType], bool]) -> None:
-        self.one_sided_fields = one_sided_fields
-        self.is_ours = is_ours
+    def __init__(self, one_sided_fields: dict[str, list[str]], file_of: Callable[[str], str]) -> None:
+        """`file_of` gives the repository's name for a source file, and "" for a foreign one."""
+        self.one_sided_fields, self.file_of = one_sided_fields, file_of
         self.readers: dict[int, Reader] = {}
         self._types: list[type] = []
         gc.callbacks.append(self._forget_types)
@@ -111,10 +112,15 @@ class Shapes:
 
         return read
 
+    def _home(self, cls: type) -> str:
+        module = sys.modules.get(module_of(cls))
+        filename = vars(module).get("__file__") if type(module) is type(sys) else None
+        return self.file_of(filename) if type(filename) is str else ""
+
     def _skipped(self, cls: type) -> set[str]:
         skipped = set(BOOKKEEPING)
         for base in mro_of(cls):
-            skipped.update(self.one_sided_fields.get(qualname_of(base), ()))
+            skipped.update(self.one_sided_fields.get(f"{self._home(base)}::{qualname_of(base)}", ()))
             # Whether a cached property has been asked for yet says nothing about the object.
             skipped.update(key for key, held in namespace_of(base).items() if _is_cached_property(type(held)))
         return skipped
@@ -130,6 +136,7 @@ class Shapes:
             if type(held) is MemberDescriptorType and key not in skipped
         ]
         dict_of = _dict_getter(cls)
+        lazy = set().union(*(lazy_fields(namespace_of(base)) for base in own if self._home(base)))
 
         def read(value: Any, budget: int) -> Node:
             keys: list[Any] = []
@@ -139,12 +146,18 @@ class Shapes:
                 if not skipped.isdisjoint(fields):
                     fields = {key: item for key, item in fields.items() if key not in skipped}
                 keys, items = [*fields], [*fields.values()]
+                try:
+                    "".join(keys)
+                except TypeError:
+                    keys, items = ["__dict__"], [fields]
             for key, get in slots:
                 try:
                     items.append(get(value))
                 except AttributeError:
                     continue
                 keys.append(key)
+            if lazy:
+                keys = [f"{key} (cached)" if key in lazy else key for key in keys]
             if content:
                 keys.append(CONTENT)
                 items.append(content(value, budget))
@@ -171,7 +184,7 @@ class Shapes:
         code = function.__code__
         keys: list[str] = [CONTENT]
         items: list[Any] = [function.__qualname__]
-        if self.is_ours(function):
+        if self.file_of(code.co_filename):
             for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
                 try:
                     items.append(cell.cell_contents)

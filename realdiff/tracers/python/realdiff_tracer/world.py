@@ -112,7 +112,7 @@ class World:
                 if call.effects is not None and [method] not in call.effects.actions:
                     call.effects.act([method])
         elif self._collectors(frame):
-            variables = frame.f_locals
+            variables = {} if "locals" in code.names else frame.f_locals
             names = [name for name in code.parameters()[0] if name != "self" and name in variables]
             self._act(frame, [method, *(variables[name] for name in names)])
 
