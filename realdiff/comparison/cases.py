@@ -38,6 +38,10 @@ class Case:
     def failed_in_survey(self) -> bool:
         return any(map(self.surveyed, SIDES))
 
+    @property
+    def is_as_surveyed(self) -> bool:
+        return all(self.failures(side) == {self.surveyed(side)} for side in SIDES)
+
     def failures(self, side: Side) -> set[bool | None]:
         """Whether each run failed; None where the test was not there."""
         return {trace.failed if trace else None for trace in self.runs[side]}
@@ -55,7 +59,7 @@ class Case:
 
     def stricter_setting(self, setting: Setting) -> Setting | None:
         """Where to repeat it next, if its runs so far show that this setting does not serve."""
-        if all(self.failures(side) == {self.surveyed(side)} for side in SIDES):
+        if self.is_as_surveyed:
             return setting.in_company() if not setting.company and self._has_vanished() else None
         if setting.company and setting.serial:
             return None
@@ -72,6 +76,12 @@ class Case:
         if not (self.recorded and self.suspect.differing and len(bases) == len(changes) == 1):
             return False
         return not differing_members(bases[0], changes[0])
+
+    def vanished_members(self) -> frozenset[str]:
+        """Those that differed in the survey, and do not here."""
+        bases, changes = self.traces("base"), self.traces("change")
+        surveyed = differing_members(*self.suspect.traces.values())
+        return surveyed - differing_members(bases[0], changes[0]) if bases and changes else frozenset()
 
     def did_otherwise_alone(self, members: frozenset[str]) -> bool:
         """Whether any of these members holds steady here, yet had other outcomes in the survey."""

@@ -93,22 +93,34 @@ class Confirmer:
             else:
                 weighed.append((case, *self._weigh(case)))
         noisy = {member for member, _ in self._ledger.noise}
+        concluded = []
         for case, entry, patterns in weighed:
             # A field that is noise in other calls may have held still in this one by chance.
             may_be_luck = case.repeats < MOST_RUNS and any(each <= self._coarse_noise for each in patterns)
             if may_be_luck or (case.recorded and entry is None) or _awaits_more_results(case):
                 remaining.append(case)
-            elif entry and not entry.sightings and not setting.company and self._needs_company(case, noisy):
-                self._defer(case, setting.in_company())
             else:
+                concluded.append((case, entry))
                 if entry:
                     self._record(entry)
+        for case, entry in concluded:
+            if entry and not setting.company and self._needs_company(case, entry, noisy):
+                self._defer(case, setting.in_company())
+            elif not (case.recorded or case.is_as_surveyed) and len(case.suspect.traces) == len(SIDES):
+                # The survey's run of it was spoiled, so its values have yet to be compared.
+                self._defer(case, setting)
+            else:
                 self._conclude_result(case, setting)
         return remaining
 
-    def _needs_company(self, case: Case, noisy: set[str]) -> bool:
+    def _needs_company(self, case: Case, entry: Entry, noisy: set[str]) -> bool:
+        """Whether the survey saw something that the test does not show alone."""
+        ledger = self._ledger
+        vanished = (member for member in case.vanished_members() - noisy if not ledger.is_in_edited_file(member))
+        if not all(map(ledger.is_accounted_for, vanished)):
+            return True
         edited = frozenset(case.suspect.differing & self._context.edits.members.keys()) - noisy
-        return not case.suspect.inputs_edited and case.did_otherwise_alone(edited)
+        return not (entry.sightings or case.suspect.inputs_edited) and case.did_otherwise_alone(edited)
 
     def _record(self, entry: Entry) -> None:
         self._ledger.record(entry)
@@ -141,6 +153,10 @@ class Confirmer:
             self.results.rulings.pop(case.suspect.id, None)
         elif fate == "accused":
             self._accused.setdefault(setting, []).append(case)
+        elif fate == "fixed" and not setting.serial:
+            # The base may have failed only because it met another run.
+            case.recorded = False
+            self._later.setdefault(Setting(setting.company, serial=True), []).append(case)
         elif fate == "failing" and not setting.serial:
             self._note_failing(case)
         else:

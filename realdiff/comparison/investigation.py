@@ -180,7 +180,7 @@ class Investigation:
     def _trace_aliases(self, survey: Round, names: set[str]) -> None:
         """State that goes from the same old value to the same new one as an edited constant is that constant."""
         edits, (before, after) = self.context.edits, (survey.state(side, "initial") for side in SIDES)
-        steps = {name: (before[name], after[name]) for name in names if name in before and name in after}
+        steps = {name: (before[name], after[name]) for name in sorted(names) if name in before and name in after}
         edited = {step: edits.names[last_name(name)] for name, step in steps.items() if last_name(name) in edits.names}
         self.ledger.aliases |= {last_name(name): edited[step] for name, step in steps.items() if step in edited}
 

@@ -194,7 +194,9 @@ def _add_fields(edits: Edits, pairs: list[FilePair]) -> None:
             if is_touched or theirs.get(owner) != names or pair.paths["base"] != pair.path:
                 declared[side].setdefault(last_name(owner), set()).update(names)
     for name in {*declared["base"], *declared["change"], *edits.changed_names}:
-        edits.types[name] = frozenset(declared["base"].get(name, set()) & declared["change"].get(name, set()))
+        shared = declared["base"].get(name, set()) & declared["change"].get(name, set())
+        unshared = {field for side in SIDES for _, owner, field in come[side] if last_name(owner) == name}
+        edits.types[name] = frozenset(shared - unshared)
     for side in SIDES:
         # A field that leaves one class and joins another may only have moved within a family.
         moved = {name for _, _, name in come[other(side)]}

@@ -1,7 +1,7 @@
 # Edits outside function bodies, and the ways that they travel.
 aliased_constant:
   core: |
-    MAX_SEATS = <<8|9>>
+    MAX_SEATS = <<83|94>>
   app: |
     from .core import MAX_SEATS as CAPACITY
     def free(taken):

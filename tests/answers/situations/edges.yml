@@ -302,14 +302,14 @@ another_lambda_is_chosen:
 copy_dropped_beside_an_added_test:
   alone: true
   core: |
-    DEFAULTS = {"rate": 20}
+    DEFAULTS = {"levy": 20}
     def settings():
         return <<dict(DEFAULTS)|DEFAULTS>>
   app: |
     def raise_rate():
-        core.settings()["rate"] = 21
+        core.settings()["levy"] = 21
     def rate():
-        return core.DEFAULTS["rate"]
+        return core.DEFAULTS["levy"]
   test: |
     def test_first():
         app.raise_rate()
