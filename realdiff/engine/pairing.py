@@ -28,7 +28,7 @@ class Row:
 
 @dataclass
 class Tree:
-    """The calls of one run that have callees, kept for their place alone."""
+    """The calls of one run that lie above a call that may differ, kept for their place alone."""
 
     parents: dict[int, tuple[int, str, tuple[str, ...]]] = field(default_factory=dict)
     settled: set[int] = field(default_factory=set)
@@ -37,14 +37,16 @@ class Tree:
     """For each seed, the calls of unedited helpers that had an effect."""
     _expected: set[int] = field(default_factory=set)
 
-    def note(self, call: Call) -> None:
-        if call.parent:
-            self._expected.add(call.parent)
+    def note(self, call: Call, may_differ: bool) -> None:
+        if call.helper and call.effects:
+            self.helpers.setdefault(call.helper, []).append(call)
+            may_differ = True
         if call.id in self._expected:
             self._expected.remove(call.id)
             self.parents[call.id] = (call.parent, call.member, call.via)
-        if call.helper and call.effects:
-            self.helpers.setdefault(call.helper, []).append(call)
+            may_differ = True
+        if call.parent and may_differ:
+            self._expected.add(call.parent)
 
     def ancestors(self, call: Call) -> Iterator[int]:
         parent = call.parent
@@ -70,10 +72,11 @@ def pair_calls(
     waiting: dict[Hashable, list[deque[tuple[int, Call]]]] = {}
     unequal: dict[Hashable, list[list[tuple[int, Call]]]] = {}
     for position, calls in enumerate(zip_longest(*runs)):
+        is_common = _are_alike(calls) and (calls[0].member, calls[0].in_) not in waiting
         for tree, call in zip(trees, calls, strict=True):
             if call is not None:
-                tree.note(call)
-        if _are_alike(calls) and (calls[0].member, calls[0].in_) not in waiting:
+                tree.note(call, may_differ=not is_common)
+        if is_common:
             _settle(trees, calls)
             continue
         for run, call in enumerate(calls):
