@@ -14,6 +14,9 @@ class Case:
     """Made before the base is committed."""
 
 
+# The conftest of boltons uses a hook argument that pytest 9 removed.
+OLDER_PYTEST = ("pytest<8",)
+
 CASES = {
     "function": Case(
         "tinycss2==1.4.0",
@@ -27,8 +30,9 @@ CASES = {
             "return not is_iterable(obj) or isinstance(obj, (str, bytes))",
             "return isinstance(obj, (str, bytes)) or not is_iterable(obj)",
         ),
+        needs=OLDER_PYTEST,
     ),
-    "constant": Case("boltons==25.0.0", ("boltons/jsonutils.py", "BLOCKSIZE = 4096", "BLOCKSIZE = 2048")),
+    "constant": Case("boltons==25.0.0", ("boltons/jsonutils.py", "BLOCKSIZE = 4096", "BLOCKSIZE = 2048"), OLDER_PYTEST),
     "data": Case("pyphen==0.17.2", ("pyphen/dictionaries/hyph_nl_NL.dic", ".aan5", ".aan3")),
     "dependency": Case(
         "tinycss2==1.4.0",
@@ -36,7 +40,7 @@ CASES = {
         needs=("webencodings==0.5",),
         base_edit=("pyproject.toml", "webencodings >=0.4'", "webencodings ==0.5'"),
     ),
-    "docs": Case("boltons==25.0.0", ("README.md", "# Boltons", "# The Boltons")),
+    "docs": Case("boltons==25.0.0", ("README.md", "# Boltons", "# The Boltons"), OLDER_PYTEST),
 }
 
 RATE_EDIT = ("rate.py", "return n * 2", "return n * 2 + (n == 7)")
