@@ -231,7 +231,7 @@ class CallCounts(Model):
 
 class Skipped(Model):
     method_full_name: str
-    skip_reason: Literal["not_observed", "partly_compared", "excluded"]
+    skip_reason: Literal["not_observed", "partly_compared", "excluded", "untraceable"]
     detail: str
     line: int
 

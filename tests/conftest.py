@@ -9,6 +9,14 @@ from tests.support.sample import LIBRARY  # noqa: E402
 
 def pytest_addoption(parser):
     parser.addoption("--alone", action="store_true", help="give each situation a repository of its own (slow)")
+    parser.addoption("--thorough", action="store_true", help="also run the tests that are too slow for every change")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--thorough"):
+        slow = [item for item in items if item.get_closest_marker("thorough")]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 @pytest.fixture(scope="session")

@@ -21,7 +21,7 @@ async def add_build_edits(subject: Subject, edits: Edits, tracked: set[str]) -> 
     dependencies = subject.dependencies
     edits.packages, edits.dependencies = dependencies.packages, dependencies.descriptions
     if dependencies.untraceable:
-        edits.unbounded = "a dependency with native code changed"
+        edits.unbounded = "a dependency changed whose use cannot be traced"
     if subject.generates_files:
         generated = [
             FileChange(path, None, "modified")
@@ -32,6 +32,7 @@ async def add_build_edits(subject: Subject, edits: Edits, tracked: set[str]) -> 
         sources = [change for change in generated if subject.toolchain.is_source(change.path)]
         await add_edits(edits, sources, subject.built, subject.toolchain)
         edits.generated = {change.path for change in generated if change not in sources}
+    subject.toolchain.add_indirect_edits(edits)
 
 
 def _pool(tree: Path, scope: Scope) -> int:
@@ -45,7 +46,11 @@ async def focus_on(subject: Subject, edits: Edits, scope: Scope, exhaustive: boo
     values = sorted(edits.changed_names)
     # A test that names an edited constant may pass it to anything.
     naming = await subject.mentions(values, []) if values else set()
-    tests = {file for file in naming if toolchain.is_source(file) and toolchain.is_test(file)}
+    tests = {
+        file
+        for file in naming
+        if toolchain.is_source(file) and (toolchain.is_test(file) or toolchain.holds_tests(file))
+    }
     files = edits.files_of("data", "project", "documentation") | edits.generated
     # What an excluded file hands to a test shows only in what the test does with it.
     is_hidden = not scope.excluded.isdisjoint(edits.files_of("source"))

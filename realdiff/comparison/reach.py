@@ -10,7 +10,7 @@ from realdiff.edits.model import Edits
 from realdiff.edits.source import last_name
 from realdiff.engine.state import changed_by_tests
 from realdiff.engine.survey import UNFINISHED
-from realdiff.trace.events import LOADING, Code, Result
+from realdiff.trace.events import ANY_FILE, LOADING, Code, Result
 from realdiff.trace.plan import Focus, key_of
 from realdiff.trace.runs import RunFacts, TestTrace
 
@@ -181,6 +181,8 @@ def _product_mask(reach: ReachMap, edits: Edits, focus: Focus) -> int:
 
 def _holds(opened: str, files: frozenset[str]) -> bool:
     """Whether what was opened is one of the files, or a folder whose listing shows one."""
+    if opened == ANY_FILE:
+        return bool(files)
     return opened in files or (opened.endswith("/") and any(file.rpartition("/")[0] == opened[:-1] for file in files))
 
 

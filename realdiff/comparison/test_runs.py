@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from realdiff.comparison.subject import Subject
 from realdiff.errors import RefusalError, ToolError
 from realdiff.files import write_atomically
-from realdiff.scheduler.processes import run_process, tail
+from realdiff.languages.toolchain import Launch
+from realdiff.scheduler.processes import tail
 from realdiff.sides import SIDES, Side
 from realdiff.trace.events import LOADING, Result
 from realdiff.trace.plan import Focus, Mode, Plan, Scope, Selection, key_of
@@ -86,7 +87,7 @@ async def run_tests(subject: Subject, scope: Scope, job: Job, run: Run, take: Ca
             note(ended)
         if stopped_in == LOADING and loading is not ended:
             run.facts.abandoned = True
-        if stopped_in == LOADING or finished.issuperset(facts.collected):
+        if stopped_in == LOADING or (not stopped_in and finished.issuperset(facts.collected)):
             break
         if len(finished) == before or casualties.count("hung") >= _MOST_HANGS or len(casualties) >= _MOST_CRASHES:
             run.facts.abandoned = True
@@ -125,7 +126,9 @@ async def _attempt(
     folder = subject.workspace.traces / f"{next(_numbers):03}-{job.mode}-{job.side}"
     folder.mkdir()
     run.folders.append(folder)
-    attempt = _Attempt(TraceReader(folder, facts), folder / "output.log")
+    toolchain = subject.toolchain
+    reader = TraceReader(folder, facts, toolchain.code(job.side) if job.reach else ())
+    attempt = _Attempt(reader, folder / "output.log")
     exited = anyio.Event()
     async with subject.pool.lease(job.side, job.other_than) as lease:
         run.trees.append(lease.tree)
@@ -140,17 +143,17 @@ async def _attempt(
             scope=scope,
             focus=job.focus,
             selection=selection,
+            sites=toolchain.sites(job.side, job.focus, scope),
         )
         write_atomically(folder / "plan.json", msgspec.json.encode(plan))
         slot = (int(lease.tree.parent.name[1:], 36) - 1) * len(SIDES) + SIDES.index(job.side)
-        variables = subject.toolchain.variables(job.side, lease.tree, folder / "plan.json")
+        variables = toolchain.variables(job.side, lease.tree, folder / "plan.json")
         cwd = lease.tree / subject.project.workdir
         variables |= {"TMPDIR": str(lease.tmp), "REALDIFF_SLOT": str(slot), "PWD": str(cwd)}
 
         async def execute() -> None:
             with process:
-                command = ["/bin/sh", "-c", subject.project.test]
-                attempt.status = await run_process(command, cwd=cwd, env=variables, log=attempt.log)
+                attempt.status = await toolchain.run(Launch(job.side, plan, cwd, variables, attempt.log))
             exited.set()
 
         async with anyio.create_task_group() as group:

@@ -59,7 +59,7 @@ def nothing_to_run(edits: Edits, strict: bool) -> Findings:
         if edits.kinds
         else "No file differs in more than comments or layout"
     )
-    coverage = coverage_of(edits, {}, set(), {}, frozenset())
+    coverage = coverage_of(edits, {}, set(), {}, frozenset(), {})
     return _analyzed([], findings.Tests(), coverage, strict, notes=[f"{what}, so no test was run."])
 
 
@@ -71,6 +71,8 @@ def verdict_of(investigation: Investigation, complete: bool, fails_run: Callable
     if complete and not tests.regressed and not any(map(fails_run, members)):
         _require_evidence(investigation, tests, members)
     notes = [*context.subject.dependencies.notes, *investigation.notes, *_gap_notes(investigation)]
+    untraced = context.subject.toolchain.untraced()
+    notes += _untraced_notes({name: reason for name, reason in untraced.items() if name not in edits.members})
     if any(map(investigation.whole_round.was_abandoned, SIDES)):
         complete = False
         notes.append("Too many tests hung or crashed, so the rest of the suite was not compared.")
@@ -79,7 +81,7 @@ def verdict_of(investigation: Investigation, complete: bool, fails_run: Callable
     return _analyzed(
         members,
         tests,
-        coverage_of(edits, survey.usage, survey.causes, context.members, context.scope.excluded),
+        coverage_of(edits, survey.usage, survey.causes, context.members, context.scope.excluded, untraced),
         context.options.strict,
         notes=list(map(redactor.scrub, notes)),
         complete=complete,
@@ -183,6 +185,18 @@ def _require_evidence(investigation: Investigation, tests: findings.Tests, membe
     if not (members or any(last.survey.passed.values())):
         first = next((f" The first: {test}: {each.detail}" for test, each in results.of("failing").items()), "")
         raise RefusalError(f"No test passes on either side.{first}", "Make the suite pass in a fresh checkout.")
+
+
+def _untraced_notes(untraced: dict[str, str]) -> list[str]:
+    """For the unedited members. Coverage lists the edited ones."""
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in untraced.items():
+        by_reason.setdefault(reason, []).append(name.partition("::")[2])
+    return [
+        f"Not traced, so a change is reported at its caller: {', '.join(names[:3])}"
+        f"{f' and {len(names) - 3} more' * (len(names) > 3)} ({reason})."
+        for reason, names in sorted(by_reason.items(), key=lambda entry: -len(entry[1]))[:3]
+    ]
 
 
 def _gap_notes(investigation: Investigation) -> list[str]:

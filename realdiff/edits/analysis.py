@@ -23,8 +23,14 @@ class Sources:
 async def add_edits(edits: Edits, changes: Sequence[FileChange], sources: Sources, toolchain: Toolchain) -> None:
     code = [change for change in changes if toolchain.is_source(change.path)]
     pairs = await _outlined(code, sources, toolchain)
-    add_source_edits(edits, [pair for pair in pairs if not toolchain.is_test(pair.path)], toolchain.member_name)
-    add_test_edits(edits, [pair for pair in pairs if toolchain.is_test(pair.path)], toolchain.holds_tests)
+    product = [pair for pair in pairs if not toolchain.is_test(pair.path)]
+    embedded = [
+        FilePair(pair.paths, {side: pair.outlines[side].tests or Outline() for side in SIDES}) for pair in product
+    ]
+    tests = [pair for pair in pairs if toolchain.is_test(pair.path)]
+    add_test_edits(edits, [pair for pair in embedded if _differs(pair) and _exists(pair)], lambda path: True)
+    add_test_edits(edits, list(filter(_differs, tests)), toolchain.holds_tests)
+    add_source_edits(edits, list(filter(_differs, product)), toolchain.member_name)
     others = [path for change in changes for path in (change.path, change.old_path) if path]
     for path in others:
         if toolchain.is_project_file(path):
@@ -50,15 +56,17 @@ async def _outlined(changes: list[FileChange], sources: Sources, toolchain: Tool
     paths: list[dict[Side, str]] = [
         {"base": change.old_path or change.path, "change": change.path} for change in changes
     ]
-    texts = [await sources.read(side, pair[side]) for pair in paths for side in SIDES]
-    outlines = iter(await toolchain.outline([text for text in texts if text is not None]))
-    present = iter(texts)
-    pairs = [
-        FilePair(pair, {side: Outline() if next(present) is None else next(outlines) for side in SIDES})
-        for pair in paths
-    ]
+    files = [(pair[side], await sources.read(side, pair[side])) for pair in paths for side in SIDES]
+    outlines = iter(await toolchain.outline([(path, text) for path, text in files if text is not None]))
+    texts = (text for _, text in files)
     return [
-        pair
-        for pair in pairs
-        if pair.outlines["base"].digest != pair.outlines["change"].digest or pair.paths["base"] != pair.path
+        FilePair(pair, {side: Outline() if next(texts) is None else next(outlines) for side in SIDES}) for pair in paths
     ]
+
+
+def _differs(pair: FilePair) -> bool:
+    return pair.outlines["base"].digest != pair.outlines["change"].digest or pair.paths["base"] != pair.path
+
+
+def _exists(pair: FilePair) -> bool:
+    return any(outline.digest for outline in pair.outlines.values())

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+PartKind = Literal["member", "value", "import", "function", "type", "statement"]
+
 
 class Part(Struct):
     """A member, a name bound outside any member, or a statement that binds none."""
@@ -11,7 +13,7 @@ class Part(Struct):
     digest: str
     line: int
     end: int
-    kind: Literal["member", "value", "import", "function", "type", "statement"]
+    kind: PartKind
     body: str = ""
     """A member's digest without its name; a type's ancestry."""
     header: str = ""
@@ -36,3 +38,5 @@ class Outline(Struct):
     names: dict[str, Part] = field(default_factory=dict)
     statements: list[Part] = field(default_factory=list)
     fields: dict[str, list[str]] = field(default_factory=dict)
+    tests: "Outline | None" = None
+    """The part of a product's file that belongs to the tests."""

@@ -35,7 +35,9 @@ class _Loner:
 
 
 def last_name(qualified: str) -> str:
-    return qualified.rpartition("::")[2].rpartition(".")[2]
+    """Without the parameter types that tell overloads apart."""
+    name = qualified.rpartition("::")[2].rpartition(".")[2]
+    return name.partition("(")[0] or name
 
 
 def add_source_edits(edits: Edits, pairs: list[FilePair], member_name: Callable[[str, str], str]) -> None:

@@ -17,7 +17,12 @@ _COUNTS = (
 
 
 def coverage_of(
-    edits: Edits, usage: dict[str, Usage], causes: set[str], members: dict[str, Member], excluded: frozenset[str]
+    edits: Edits,
+    usage: dict[str, Usage],
+    causes: set[str],
+    members: dict[str, Member],
+    excluded: frozenset[str],
+    untraced: dict[str, str],
 ) -> findings.Coverage:
     """`causes` are the edited files and names that running code used."""
     used = causes | {place.file for name in causes for place in edits.names.get(name, ())}
@@ -27,7 +32,7 @@ def coverage_of(
             used_members.setdefault(members[name].file, []).append(each)
     skipped: dict[str, list[findings.Skipped]] = {}
     for name, place in edits.members.items():
-        if gap := _gap(name, place.line, usage.get(name), place.file in excluded):
+        if gap := _gap(name, place.line, usage.get(name), place.file in excluded, untraced.get(name)):
             skipped.setdefault(place.file, []).append(gap)
     files = [
         _file(edits, path, path in used, used_members.get(path, []), skipped.get(path, []))
@@ -39,7 +44,9 @@ def coverage_of(
     return findings.Coverage(summary=summary, files=files)
 
 
-def _gap(name: str, line: int, usage: Usage | None, is_excluded: bool) -> findings.Skipped | None:
+def _gap(
+    name: str, line: int, usage: Usage | None, is_excluded: bool, untraceable: str | None
+) -> findings.Skipped | None:
     def skipped(reason: str, detail: str) -> findings.Skipped:
         return findings.Skipped.model_validate(
             {"methodFullName": name, "skipReason": reason, "detail": detail, "line": line}
@@ -47,6 +54,8 @@ def _gap(name: str, line: int, usage: Usage | None, is_excluded: bool) -> findin
 
     if is_excluded:
         return skipped("excluded", "excluded from tracing; its callers were compared")
+    if untraceable:
+        return skipped("untraceable", f"{untraceable}; its callers were compared")
     if usage is None or not usage.calls["change"]:
         return skipped("not_observed", "no test runs it")
     if usage.partial & TRUNCATED:

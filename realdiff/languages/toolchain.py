@@ -2,14 +2,22 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
+from realdiff.edits.model import Edits
 from realdiff.edits.outline import Outline
 from realdiff.errors import RefusalError
 from realdiff.languages.detection import Project
+from realdiff.scheduler.processes import run_process
 from realdiff.sides import Side
-from realdiff.trace.plan import Scope
+from realdiff.trace.events import Code
+from realdiff.trace.plan import Focus, Plan, Scope, Site
+
+TRACERS = Path(__file__).parents[1] / "tracers"
+_TRACED = ("python", "node", "go", "rust", "java")
 
 Mentions = Callable[[Sequence[str], Sequence[str]], Awaitable[set[str]]]
 
@@ -22,6 +30,20 @@ class Dependencies:
     descriptions: list[str] = field(default_factory=list)
     untraceable: bool = False
     notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One run of tests, in a tree of its own."""
+
+    side: Side
+    plan: Plan
+    cwd: Path
+    variables: dict[str, str]
+    log: Path
+
+    async def shell(self, command: str) -> int:
+        return await run_process(["/bin/sh", "-c", command], cwd=self.cwd, env=self.variables, log=self.log)
 
 
 class Toolchain(Protocol):
@@ -42,7 +64,8 @@ class Toolchain(Protocol):
 
     def scope(self, edited: Sequence[str]) -> Scope: ...
 
-    async def outline(self, sources: Sequence[bytes]) -> list[Outline]: ...
+    async def outline(self, files: Sequence[tuple[str, bytes]]) -> list[Outline]:
+        """Takes each file's path and content."""
 
     async def may_read_documents(self, words: Sequence[str], mentions: Mentions) -> bool: ...
 
@@ -51,6 +74,21 @@ class Toolchain(Protocol):
 
     async def build(self, side: Side, tree: Path, log: Path) -> bool:
         """Says whether it made files that may differ between the sides."""
+
+    def add_indirect_edits(self, edits: Edits) -> None:
+        """Adds what is made from the edits where the tracer cannot see it, such as a constant from another."""
+
+    def sites(self, side: Side, focus: Focus, scope: Scope) -> list[Site]:
+        """The members that were given numbered probes, if any were."""
+
+    def code(self, side: Side) -> list[Code]:
+        """What those numbers stand for in `reach` lines."""
+
+    def untraced(self) -> dict[str, str]:
+        """The members that cannot be traced, each with the reason."""
+
+    async def run(self, launch: Launch) -> int:
+        """Runs the tests that the plan selects, and returns the runner's exit status."""
 
     def identity(self, side: Side) -> str:
         """Stands for the tracer, the runtime and the dependencies in a cache key."""
@@ -63,12 +101,18 @@ class Toolchain(Protocol):
 
 
 def toolchain_for(project: Project, repo: Path, files: Sequence[str], env: Mapping[str, str]) -> Toolchain:
-    if project.language == "python":
-        from realdiff.languages.python.toolchain import PythonToolchain
+    language = project.language
+    if language not in _TRACED:
+        raise RefusalError(
+            f"This is a {language} project ({project.entry_point}), and realdiff has no tracer for {language}. "
+            f"It traces: {', '.join(_TRACED)}.",
+            "If the repository has tests in one of those too, set `language:` in .realdiff/config.yml.",
+        )
+    module = import_module(f"realdiff.languages.{language}.toolchain")
+    toolchain: Toolchain = getattr(module, f"{language.title()}Toolchain")(project, repo, files, env)
+    return toolchain
 
-        return PythonToolchain(project, repo, files, env)
-    raise RefusalError(
-        f"This is a {project.language} project ({project.entry_point}), and realdiff has no tracer for "
-        f"{project.language} yet. It traces: python.",
-        "If the repository has Python tests too, set `language: python` in .realdiff/config.yml.",
-    )
+
+def tracer_digest(language: str) -> str:
+    files = (file for file in (TRACERS / language).rglob("*") if file.is_file() and file.suffix != ".pyc")
+    return sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()

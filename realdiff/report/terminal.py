@@ -210,11 +210,14 @@ def _tests_text(tests: list[TestChange]) -> list[str]:
 
 
 def blind_spots(findings: Findings) -> Iterator[Line]:
-    unseen, partly = [], []
+    unseen, partly, untraced = [], [], []
     for file in findings.coverage.files if findings.coverage else ():
         by_reason: dict[str, list[str]] = {}
         for skipped in file.skipped:
-            by_reason.setdefault(skipped.skip_reason, []).append(short_name(skipped.method_full_name))
+            if skipped.skip_reason == "untraceable":
+                untraced.append(f"{file.file_path}: {short_name(skipped.method_full_name)} ({skipped.detail})")
+            else:
+                by_reason.setdefault(skipped.skip_reason, []).append(short_name(skipped.method_full_name))
         if names := by_reason.pop("not_observed", None):
             unseen.append(f"{file.file_path}: no test runs {_some(names)}")
         elif file.interpretation == "not observed":
@@ -222,6 +225,7 @@ def blind_spots(findings: Findings) -> Iterator[Line]:
         partly += [f"{file.file_path}: {_some(names)}" for names in by_reason.values()]
     if findings.complete:
         yield from _topic("Not observed", unseen)
+    yield from _topic("Not traced", untraced)
     yield from _topic("Partly compared", partly, 3)
     if tests := findings.tests:
         yield from _topic("Lost evidence", _tests_text(tests.lost))

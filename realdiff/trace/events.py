@@ -9,6 +9,8 @@ LOADING = "(loading)"
 
 Result = Literal["passed", "failed", "skipped", "xfailed", "hung", "crashed", "unloadable"]
 FAILURES = frozenset(["failed", "hung", "crashed", "unloadable"])
+ANY_FILE = "*"
+"""What a test opened, if its tracer cannot see that."""
 OPAQUE, TRUNCATED = 1, 2
 
 
@@ -32,9 +34,14 @@ class Collected(Line):
 class Unloadable(Line):
     test: str
     message: str
+    file: str = ""
 
 
 class Begin(Line):
+    test: str
+
+
+class Resume(Line):
     test: str
 
 
@@ -101,7 +108,7 @@ class Code(Line):
 
 class Reach(Line):
     code: list[int]
-    files: list[str]
+    files: list[str] = field(default_factory=lambda: [ANY_FILE])
 
 
 class Done(Line):
@@ -109,7 +116,21 @@ class Done(Line):
 
 
 Event = (
-    Hello | Runner | Collected | Unloadable | Begin | End | Member | Summary | State | Late | Gap | Code | Reach | Done
+    Hello
+    | Runner
+    | Collected
+    | Unloadable
+    | Begin
+    | Resume
+    | End
+    | Member
+    | Summary
+    | State
+    | Late
+    | Gap
+    | Code
+    | Reach
+    | Done
 )
 CALL_PREFIX = b'{"e":"call"'
 

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 VERSION = 1
 Mode = Literal["survey", "record", "plain"]
 Role = Literal["edited", "one-sided"]
+SiteRole = Role | Literal["reader", ""]
 
 
 def key_of(name: str) -> str:
@@ -63,6 +64,21 @@ class Selection(Struct, frozen=True, rename="camel"):
     assigned: dict[str, int] = field(default_factory=dict)
 
 
+class Site(Struct, frozen=True, rename="camel", omit_defaults=True):
+    """A member whose probe carries a number, and the part that it plays."""
+
+    name: str
+    file: str
+    line: int
+    role: SiteRole = ""
+    causes: list[str] = field(default_factory=list)
+    in_edited_file: bool = False
+    excluded: bool = False
+    watched: bool = False
+    differing: bool = False
+    stateful: bool = False
+
+
 class Plan(Struct, frozen=True, kw_only=True):
     version: int = VERSION
     mode: Mode
@@ -75,3 +91,4 @@ class Plan(Struct, frozen=True, kw_only=True):
     scope: Scope
     focus: Focus
     selection: Selection
+    sites: list[Site] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -45,16 +45,24 @@ class _Span:
 
 
 class TraceReader:
-    def __init__(self, folder: Path, facts: RunFacts) -> None:
+    def __init__(self, folder: Path, facts: RunFacts, code: Sequence[events.Code] = ()) -> None:
+        """`code` is what the numbers of probes stand for."""
         self.facts = facts
-        self.running = LOADING
-        """The test that a runner has begun and not ended, or "" between tests."""
         self.since = time.monotonic()
+        """When a runner last began or ended anything."""
+        self._code = code
+        self._running: dict[tuple[int, str], None] = {}
+        self._has_runner = False
         self._folder = folder
         self._files: dict[str, _File] = {}
         self._open: dict[str, TestTrace] = {}
         self._spans: dict[str, list[_Span]] = {}
         self._ended: list[str] = []
+
+    @property
+    def running(self) -> str:
+        """The last test that a runner has begun and not ended, or "" between tests."""
+        return next((test for _, test in reversed(self._running)), "" if self._has_runner else LOADING)
 
     async def follow(self, exited: anyio.Event) -> AsyncIterator[TestTrace]:
         """Yields each test once it has ended, and (loading) last, as several runners may add to it."""
@@ -133,8 +141,12 @@ class TraceReader:
             case events.Begin():
                 file.test = event.test
                 if file.is_runner:
-                    self.running, self.since = event.test, time.monotonic()
+                    self._stop(lambda number, test: (number, test) == (file.number, LOADING))
+                    self._running[file.number, event.test] = None
+            case events.Resume():
+                file.test = event.test
             case events.End():
+                self._stop(lambda number, test: test == event.test and (test != LOADING or number == file.number))
                 self._end(event)
             case events.Summary():
                 trace = self._trace(file.test)
@@ -146,6 +158,8 @@ class TraceReader:
                 facts.members.setdefault(event.name, event)
             case events.Reach():
                 trace = self._trace(file.test)
+                if self._code:
+                    file.code.update((number, self._code[number]) for number in event.code if number not in file.code)
                 trace.reached += [file.code[number] for number in event.code]
                 trace.opened += event.files
             case events.Code():
@@ -162,23 +176,28 @@ class TraceReader:
             case events.Collected():
                 facts.collected += event.tests
             case events.Unloadable():
-                file_name = event.test if "/" in event.test or event.test.endswith(".py") else ""
+                file_name = event.file or (event.test if "/" in event.test or event.test.endswith(".py") else "")
                 self._open[event.test] = TestTrace(event.test, "unloadable", message=event.message, file=file_name)
                 self._ended.append(event.test)
             case events.Runner():
                 file.is_runner = True
                 facts.runners += 1
-                self.running, self.since = LOADING, time.monotonic()
+                self._has_runner, self.since = True, time.monotonic()
+                self._running[file.number, LOADING] = None
             case events.Done():
                 file.is_done = True
                 if file.is_runner:
                     facts.finished_runners += 1
-                    self.running, self.since = "", time.monotonic()
+                    self._stop(lambda number, test: number == file.number)
             case events.Hello() if event.version != VERSION:
                 raise RefusalError(
                     f"A tracer wrote version {event.version} of the trace format, and this is version {VERSION}.",
                     "Use the tracer that came with this realdiff.",
                 )
+
+    def _stop(self, has_ended: Callable[[int, str], bool]) -> None:
+        self._running = {entry: None for entry in self._running if not has_ended(*entry)}
+        self.since = time.monotonic()
 
     def _end(self, event: events.End) -> None:
         trace = self._trace(event.test)
@@ -187,7 +206,6 @@ class TraceReader:
         trace.slot, trace.seconds, trace.file = event.slot, event.seconds, event.file
         trace.parameters = event.parameters
         trace.position, trace.source, trace.uses = event.position, event.source, event.uses
-        self.running, self.since = "", time.monotonic()
         if event.test != LOADING:
             self._ended.append(event.test)
 

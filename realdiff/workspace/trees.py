@@ -92,6 +92,14 @@ class TreePool:
         return self._slots[side][-1]
 
 
+async def workshop(template: Path) -> Path:
+    """A copy of a side's template to rewrite and compile. Its path is as long as those that the tests run in."""
+    copy = template.parent.with_name(f"{template.parent.name[0]}__") / template.name
+    copy.parent.mkdir(exist_ok=True)
+    await anyio.to_thread.run_sync(Mirror(template, copy, anyio.from_thread.check_cancelled).restore)
+    return copy
+
+
 def _prepare(slot: _Slot, siblings: list[Mirror]) -> None:
     home = slot.lease.tree.parent
     try:

@@ -6,7 +6,7 @@ import pytest
 
 from realdiff.errors import BuildError
 from realdiff.languages.python.environments import ChangedPackages, changed_packages
-from realdiff.languages.python.environments.store import cached, prune
+from realdiff.workspace.store import cached, prune
 
 pytestmark = pytest.mark.asyncio
 

@@ -8,10 +8,10 @@ import sys
 from hashlib import sha256
 from pathlib import Path
 
-import pytest
 from uv import find_uv_bin
 
 from realdiff.languages.python.environments.choice import _installed_pythons
+from tests.support.tools import missing
 
 ENVIRONMENTS = Path(__file__).parents[2] / ".test_cache"
 _ASK = "import sys; sys.monitoring; print('%d.%d' % sys.version_info[:2], sys.executable)"
@@ -33,9 +33,7 @@ def traceable_pythons() -> dict[str, Path]:
 def traceable_python(version: str | None = None) -> Path:
     pythons = traceable_pythons()
     if not pythons:
-        if os.environ.get("CI"):
-            pytest.fail("Python 3.12 or newer is not installed")
-        pytest.skip("needs Python 3.12 or newer")
+        missing("Python 3.12 or newer")
     return pythons[version or next(iter(pythons))]
 
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tests.support.interpreters import environment_with
+from tests.support.interpreters import ENVIRONMENTS, environment_with
 from tests.support.sources import Files, both_sides, tidy
 
-DEADLINE_SECONDS = 180
+DEADLINE_SECONDS = 400
 REALDIFF = (sys.executable, "-m", "realdiff")
 _MANIFEST = {
     "pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["."]\n',
@@ -50,6 +50,7 @@ class Project:
 
     def __init__(self, folder: Path, python: Path | None = None) -> None:
         self.folder, self.root, self.temporary = folder, folder / "repo", folder / "tmp"
+        self.manifest: Files = _MANIFEST
         self.root.mkdir(parents=True)
         self.temporary.mkdir()
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)} | {
@@ -60,6 +61,12 @@ class Project:
             "TMPDIR": str(self.temporary),
         }
         self.git("init", "-b", "main")
+
+    def without_python(self) -> "Project":
+        """For another language. Its tracer and dependencies are built once for all tests."""
+        self.manifest = {}
+        self.env["REALDIFF_CACHE_HOME"] = str(ENVIRONMENTS / "realdiff")
+        return self
 
     def git(self, *arguments: object) -> str:
         command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *map(str, arguments)]
@@ -85,7 +92,7 @@ class Project:
 
     def base(self, files: Files) -> "Project":
         """Commits to `main`, then starts the branch `change`."""
-        self.commit(_MANIFEST | files)
+        self.commit(self.manifest | files)
         self.git("checkout", "-b", "change")
         return self
 

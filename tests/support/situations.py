@@ -14,8 +14,8 @@ FOLDER = Path(__file__).parents[1] / "answers/situations"
 class Situation:
     book: str
     name: str
-    core: str
-    test: str
+    core: str = ""
+    test: str = ""
     app: str = ""
     alone: bool = False
     files: dict[str, str] = field(default_factory=dict)
@@ -30,6 +30,7 @@ class Situation:
     lost: list[str] = field(default_factory=list)
     surface: list[str] | None = None
     unobserved: list[str] | None = None
+    test_counts: dict[str, int] = field(default_factory=dict)
 
     def marked_files(self) -> dict[str, str]:
         files = {
@@ -44,28 +45,29 @@ class Situation:
     def owns(self, path_or_test_id: str) -> bool:
         return bool(re.match(rf"(tests/(test_)?)?{self.name}\b", path_or_test_id))
 
+    def short(self, name: str) -> str:
+        return name.rpartition("::")[2]
+
     def answer_in(self, findings: dict[str, Any]) -> dict[str, list[str]]:
         """What the findings say of this situation, under the names that its own fields have."""
         members = self.members_in(findings)
         answer = {
-            kind: [_short(member["memberName"]) for member in members if member["attribution"] == kind]
+            kind: [self.short(member["memberName"]) for member in members if member["attribution"] == kind]
             for kind in ("unexpected", "expected")
         }
-        answer["consequences"] = [_short(each["memberName"]) for member in members for each in member["consequences"]]
+        answer["consequences"] = [
+            self.short(each["memberName"]) for member in members for each in member["consequences"]
+        ]
         for kind in ("regressed", "fixed", "lost"):
-            answer[kind] = [_short(test["testId"]) for test in findings["tests"][kind] if self.owns(test["testId"])]
+            answer[kind] = [self.short(test["testId"]) for test in findings["tests"][kind] if self.owns(test["testId"])]
         surface = [entry for entry in findings["surface"] if self.owns(entry["filePath"])]
         answer["surface"] = [f"{entry['change']} {entry['name']}" for entry in surface]
         files = [file for file in findings["coverage"]["files"] if self.owns(file["filePath"])]
-        answer["unobserved"] = [_short(each["methodFullName"]) for file in files for each in file["skipped"]]
+        answer["unobserved"] = [self.short(each["methodFullName"]) for file in files for each in file["skipped"]]
         return {kind: sorted(names) for kind, names in answer.items()}
 
     def members_in(self, findings: dict[str, Any]) -> list[dict[str, Any]]:
         return [member for member in findings["members"] if self.owns(member["filePath"])]
-
-
-def _short(name: str) -> str:
-    return name.rpartition("::")[2]
 
 
 def read_books() -> dict[str, list[Situation]]:

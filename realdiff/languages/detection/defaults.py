@@ -1,10 +1,10 @@
 """The commands and source roots that a project has when its settings name none."""
 
-import posixpath
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from realdiff.languages.detection import go, java, node, rust
 from realdiff.languages.detection.entry_points import DOTNET_PROJECTS, is_dotnet_test_project
 from realdiff.languages.detection.paths import Read, files_under, join
 from realdiff.languages.detection.python_layout import import_roots
@@ -33,23 +33,7 @@ def defaults_for(language: str, workdir: str, marker: str, files: Sequence[str],
             tests = [path for path in projects if is_dotnet_test_project(path, read)]
             target = shlex.quote(marker)
             return Defaults(f"dotnet build {target}", f"dotnet test {target} --no-build", [workdir], tests)
-        case "java" if posixpath.basename(marker) == "pom.xml":
-            maven = "./mvnw" if "mvnw" in local else "mvn"
-            return Defaults(f"{maven} -B test-compile", f"{maven} -B test", [workdir])
-        case "java":
-            gradle = "./gradlew" if "gradlew" in local else "gradle"
-            return Defaults(f"{gradle} testClasses", f"{gradle} test", [workdir])
-        case "node":
-            return Defaults(*_node_commands(local), [workdir])
-        case "go":
-            return Defaults("go build ./...", "go test ./...", [workdir])
         case _:
-            return Defaults("cargo test --no-run", "cargo test", [workdir])
-
-
-def _node_commands(files: set[str]) -> tuple[str, str]:
-    if "pnpm-lock.yaml" in files:
-        return "pnpm install --frozen-lockfile", "pnpm test"
-    if "yarn.lock" in files:
-        return "yarn install --frozen-lockfile", "yarn test"
-    return "npm ci" if "package-lock.json" in files else "npm install", "npm test"
+            commands = {"go": go, "java": java, "node": node, "rust": rust}[language].commands
+            build, test = commands(marker, local, lambda path: read(join(workdir, path)))
+            return Defaults(build, test, [workdir])

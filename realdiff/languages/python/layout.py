@@ -6,6 +6,7 @@ from functools import cached_property
 
 from realdiff.languages.detection import Project
 from realdiff.languages.detection.paths import ancestors, parent
+from realdiff.languages.namespaces import dotted, is_excluded
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:test[_-][^/]*|[^/]*_tests?|tests?)\.py$")
 _TEST_FOLDERS = frozenset(["tests", "test", "testing", "unittests", "unit_tests", "spec", "specs"])
@@ -21,10 +22,6 @@ def holds_tests(path: str) -> bool:
 
 def is_project_file(path: str) -> bool:
     return bool(_PROJECT_FILE.search(path))
-
-
-def dotted(path: str) -> str:
-    return path.removesuffix(".py").replace("/", ".")
 
 
 class Layout:
@@ -46,16 +43,7 @@ class Layout:
         return not self._test_folders.isdisjoint(ancestors(path))
 
     def is_excluded(self, path: str) -> bool:
-        include, exclude = self._project.include_namespaces, self._project.exclude_namespaces
-        return self._matches(path, exclude) or (bool(include) and not self._matches(path, include))
-
-    def _matches(self, path: str, namespaces: Sequence[str]) -> bool:
-        """A namespace is a path or a module name, from the repository's root or from a source root."""
-        if not namespaces:
-            return False
-        spellings = [dotted(path), *self._module_names(path)]
-        prefixes = [dotted(namespace.replace("\\", "/").removeprefix("./").strip("/")) for namespace in namespaces]
-        return any(f"{spelling}.".startswith(f"{prefix}.") for spelling in spellings for prefix in prefixes)
+        return is_excluded(self._project, path, self._module_names)
 
     def _module_names(self, path: str) -> list[str]:
         inside = [path.removeprefix(f"{root}/") for root in self._project.source_roots if root in ancestors(path)]

@@ -5,15 +5,16 @@ import os
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
 from pathlib import Path
 
 import anyio
 import msgspec
 
+from realdiff.edits.model import Edits
 from realdiff.edits.outline import Outline
 from realdiff.errors import ToolError
 from realdiff.languages.detection import Project
+from realdiff.languages.namespaces import dotted
 from realdiff.languages.python import layout, outliner
 from realdiff.languages.python.environments import (
     SITE_FOLDER,
@@ -24,12 +25,13 @@ from realdiff.languages.python.environments import (
     choose_interpreter,
     prepare_environment,
 )
-from realdiff.languages.toolchain import Dependencies, Mentions
+from realdiff.languages.toolchain import TRACERS, Dependencies, Launch, Mentions, tracer_digest
 from realdiff.scheduler.processes import capture
 from realdiff.sides import SIDES, Side
-from realdiff.trace.plan import Scope
+from realdiff.trace.events import Code
+from realdiff.trace.plan import Focus, Scope, Site
 
-TRACER = Path(__file__).parents[2] / "tracers" / "python"
+TRACER = TRACERS / "python"
 _NOT_RUN_BY_TESTS = ("setup.py", "noxfile.py", "conf.py")
 _DOCUMENT_TESTERS = ["doctest-glob", "doctest_glob", "--markdown-docs", "sybil", "Sybil", "--nbval", "--nbmake"]
 
@@ -55,7 +57,7 @@ class PythonToolchain:
         return layout.is_project_file(path)
 
     def member_name(self, path: str, qualified_name: str) -> str:
-        return f"{layout.dotted(path)}::{qualified_name}"
+        return f"{dotted(path)}::{qualified_name}"
 
     def scope(self, edited: Sequence[str]) -> Scope:
         sources = {*self._layout.sources, *edited}
@@ -71,7 +73,8 @@ class PythonToolchain:
             self._chosen = await choose_interpreter(self._repo, self.project, self._env)
         return self._chosen
 
-    async def outline(self, sources: Sequence[bytes]) -> list[Outline]:
+    async def outline(self, files: Sequence[tuple[str, bytes]]) -> list[Outline]:
+        sources = [content for _, content in files]
         outlines = await anyio.to_thread.run_sync(lambda: [outliner.outline(source) for source in sources])
         if any("error" in outline for outline in outlines):
             # Perhaps only our own grammar is too old. Digests compare only if one interpreter made them all.
@@ -108,9 +111,24 @@ class PythonToolchain:
     async def build(self, side: Side, tree: Path, log: Path) -> bool:
         return await build_package(self._environments[side], self.project, tree, self._env, log)
 
+    # The tracer sees every function, and finds out as they load what each is made from.
+    def add_indirect_edits(self, edits: Edits) -> None:
+        pass
+
+    def sites(self, side: Side, focus: Focus, scope: Scope) -> list[Site]:
+        return []
+
+    def code(self, side: Side) -> list[Code]:
+        return []
+
+    def untraced(self) -> dict[str, str]:
+        return {}
+
+    async def run(self, launch: Launch) -> int:
+        return await launch.shell(self.project.test)
+
     def identity(self, side: Side) -> str:
-        tracer = sha256(b"".join(file.read_bytes() for file in sorted(TRACER.rglob("*.py"))))
-        return f"{tracer.hexdigest()} {self._environments[side].identity} {self._env.get('PYTEST_ADDOPTS', '')}"
+        return f"{tracer_digest('python')} {self._environments[side].identity} {self._env.get('PYTEST_ADDOPTS', '')}"
 
     def variables(self, side: Side, tree: Path, plan: Path | None) -> dict[str, str]:
         variables = self._environments[side].variables(self._env)

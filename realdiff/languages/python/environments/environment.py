@@ -14,8 +14,8 @@ from realdiff.languages.python.environments.declarations import Declarations, re
 from realdiff.languages.python.environments.distributions import Distribution, installed_in
 from realdiff.languages.python.environments.interpreter import Interpreter, digest, identity_of
 from realdiff.languages.python.environments.locks import LOCK_FILES
-from realdiff.languages.python.environments.store import cached
 from realdiff.sides import SIDES, Side
+from realdiff.workspace.store import cached
 
 _MOST_NAMED = 4
 

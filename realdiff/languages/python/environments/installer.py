@@ -9,8 +9,8 @@ from pathlib import Path
 
 from realdiff.errors import BuildError, ToolError
 from realdiff.files import remove_tree, write_error
-from realdiff.languages.python.environments.store import store_folder
 from realdiff.scheduler.processes import run_process, tail
+from realdiff.workspace.store import store_folder
 
 # These would point uv, or a build that it starts, at the user's environment or checkout.
 _MISLEADING = frozenset(

@@ -11,8 +11,8 @@ import anyio
 from realdiff.languages.python.environments.declarations import TREE_VARIABLE, Declarations
 from realdiff.languages.python.environments.installer import resolution_settings, run_uv
 from realdiff.languages.python.environments.interpreter import Interpreter, digest
-from realdiff.languages.python.environments.store import cached, prune
 from realdiff.sides import Side
+from realdiff.workspace.store import cached, prune
 
 _REMEDY = "Correct the declared dependencies, or install them yourself and set REALDIFF_PYTHON to that environment."
 

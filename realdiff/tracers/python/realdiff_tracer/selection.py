@@ -1,10 +1,26 @@
 """Names the collected tests the same way in every run, and picks those that this run is to execute."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from hashlib import sha256
+from typing import Protocol
 
-from .plan import Plan
+
+class Wanted(Protocol):
+    """A plan's selection."""
+
+    @property
+    def only(self) -> Collection[str] | None: ...
+    @property
+    def company(self) -> bool: ...
+    @property
+    def skip(self) -> Collection[str]: ...
+    @property
+    def shard(self) -> int: ...
+    @property
+    def shards(self) -> int: ...
+    @property
+    def assigned(self) -> dict[str, int]: ...
 
 
 class Test:
@@ -14,7 +30,7 @@ class Test:
         self.id, self.slot, self.position = name, slot, position
 
 
-def select(plan: Plan, names: Iterable[str], normalise: Callable[[str], str]) -> list[Test | None]:
+def select(plan: Wanted, names: Iterable[str], normalise: Callable[[str], str]) -> list[Test | None]:
     """One entry for each name: the test, if it is to run."""
     repeats: Counter[str] = Counter()
     cases: Counter[str] = Counter()
@@ -36,7 +52,7 @@ def select(plan: Plan, names: Iterable[str], normalise: Callable[[str], str]) ->
     return [test if is_named and _is_ours(plan, test) else None for test, is_named in zip(tests, named, strict=True)]
 
 
-def _is_ours(plan: Plan, test: Test) -> bool:
+def _is_ours(plan: Wanted, test: Test) -> bool:
     if not plan.skip and plan.shards == 1:
         return True
     key = _key(test.id)

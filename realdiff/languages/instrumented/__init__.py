@@ -1,0 +1,1 @@
+"""What the languages share whose members are given probes before their tests run."""

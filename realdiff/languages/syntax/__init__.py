@@ -1,0 +1,1 @@
+"""What the languages with a tree-sitter grammar share: outlining source, and splicing text into it."""
