@@ -41,20 +41,20 @@ def _pool(tree: Path, scope: Scope) -> int:
     return min(max(_READING_BUDGET // (size + 1), _LEAST_POOL), _LARGEST_POOL)
 
 
-async def focus_on(subject: Subject, edits: Edits, scope: Scope, exhaustive: bool) -> dict[Side, Focus]:
+async def tests_naming(subject: Subject, constants: set[str]) -> frozenset[str] | None:
+    """The files whose tests may pass a constant to anything. None for all of them, if a shared helper names one."""
     toolchain = subject.toolchain
-    values = sorted(edits.changed_names)
-    # A test that names an edited constant may pass it to anything.
-    naming = await subject.mentions(values, []) if values else set()
-    tests = {
-        file
-        for file in naming
-        if toolchain.is_source(file) and (toolchain.is_test(file) or toolchain.holds_tests(file))
-    }
+    naming = filter(toolchain.is_source, await subject.mentions(sorted(constants), []) if constants else ())
+    tests = frozenset(file for file in naming if toolchain.is_test(file) or toolchain.holds_tests(file))
+    return tests if all(map(toolchain.holds_tests, tests)) else None
+
+
+async def focus_on(subject: Subject, edits: Edits, scope: Scope, exhaustive: bool) -> dict[Side, Focus]:
+    tests = await tests_naming(subject, edits.changed_names)
     files = edits.files_of("data", "project", "documentation") | edits.generated
     # What an excluded file hands to a test shows only in what the test does with it.
     is_hidden = not scope.excluded.isdisjoint(edits.files_of("source"))
-    wide = bool(edits.unbounded) or is_hidden or not all(map(toolchain.holds_tests, tests))
+    wide = bool(edits.unbounded) or is_hidden or tests is None
     pool = await anyio.to_thread.run_sync(_pool, subject.pool.template("base"), scope)
     return {
         side: Focus(
@@ -66,7 +66,7 @@ async def focus_on(subject: Subject, edits: Edits, scope: Scope, exhaustive: boo
             test_data=edits.files_of("test-data"),
             packages=edits.packages,
             wide=wide,
-            wide_files=frozenset(tests),
+            wide_files=tests or frozenset(),
             pool=pool,
             state=bool(edits.files_of("source", "data") or edits.packages),
             tests_edited=bool(edits.tests.files),

@@ -9,16 +9,17 @@ from msgspec.structs import replace
 
 from realdiff.comparison.cache import BaseCache
 from realdiff.comparison.confirmation import Confirmer
+from realdiff.comparison.focus import tests_naming
+from realdiff.comparison.loading import without_loading_noise
 from realdiff.comparison.rounds import Context, Round
+from realdiff.comparison.stored import stored_differences
 from realdiff.comparison.verdict import scrubbed_member
-from realdiff.edits.source import last_name
 from realdiff.engine import state
-from realdiff.engine.difference import is_cache
 from realdiff.engine.evidence import Witness
 from realdiff.engine.ledger import Ledger
 from realdiff.engine.redaction import Redactor
 from realdiff.engine.sampling import Sampler
-from realdiff.engine.survey import Suspect, differing_members
+from realdiff.engine.survey import Suspect
 from realdiff.events import FindingEvent, RetractedEvent
 from realdiff.findings import Member
 from realdiff.scheduler.scheduler import Stage
@@ -71,7 +72,7 @@ class Investigation:
         await self._learn_secrets_in_edits()
         await self._follow(self.rounds[0])
         self._cache.store(self.rounds[0].runs["base"])
-        while following := self._next_round():
+        while following := await self._next_round():
             self.rounds.append(following)
             surveys = [Stage(f"{following.name} {side}", partial(following.run_side, side)) for side in SIDES]
             async with anyio.create_task_group() as group:
@@ -126,7 +127,7 @@ class Investigation:
                 return f"its tests write into the checkout ({file}), so it cannot be split"
         return ""
 
-    def _next_round(self) -> Round | None:
+    async def _next_round(self) -> Round | None:
         last = self.rounds[-1]
         name = f"survey {len(self.rounds) + 1}"
         if reason := self._must_run_whole(last):
@@ -139,10 +140,18 @@ class Investigation:
             return None
         focus = last.focus["change"]
         is_wide = focus.wide or focus.exhaustive
-        stored = self._stored_differences(last) - focus.names
+        stored, is_constant = stored_differences(last, self.context.edits, self.ledger, self.confirmer)
         has_widened = focus.names != self.rounds[0].focus["change"].names
-        if (stored and not has_widened) or (not is_wide and self._unexplained_data(last)):
-            wider = {side: replace(each, wide=True, names=each.names | stored) for side, each in last.focus.items()}
+        if stored and is_constant and not has_widened:
+            stored = await without_loading_noise(self.context, last, stored)
+        is_unexplained = not is_wide and self._unexplained_data(last)
+        if (stored and not has_widened) or is_unexplained:
+            naming = await tests_naming(self.context.subject, stored) if is_constant and not is_unexplained else None
+            wide, files = focus.wide or naming is None, focus.wide_files.union(naming or ())
+            wider = {
+                side: replace(each, wide=wide, wide_files=files, names=each.names | stored)
+                for side, each in last.focus.items()
+            }
             followed = ", ".join(sorted(stored or self.context.edits.files_of("data"))[:3])
             return self._round(name, wider, Selection(), f"to follow {followed}")
         exposed = [suspect for suspect in self._unrepeated if suspect.exposed]
@@ -155,34 +164,6 @@ class Investigation:
                 name, wider, Selection(only=only, only_files=None if "" in files else files), "to follow changed values"
             )
         return None
-
-    def _stored_differences(self, survey: Round) -> set[str]:
-        """The names of state that differs between the sides, through which later tests can see the change."""
-        edits, loading = self.context.edits, survey.survey.loading
-        initial, final = (state.differing(*(survey.state(side, moment) for side in SIDES)) for moment in state.MOMENTS)
-        # Other tests leave other state, whatever the product does, so then only what the edit names is followed.
-        if edits.tests.files or survey.survey.unlike:
-            final = {name for name in final if last_name(name) in edits.used_names}
-        data_was_read = not edits.files_of("data", "project", "documentation").isdisjoint(survey.survey.causes)
-        if self.ledger.has_changes or data_was_read:
-            names = initial | final | self.confirmer.changed_state
-        else:
-            # Equal outcomes can still share what they used to copy. A cache may fill otherwise without harm.
-            names = initial | {name for name in final if not is_cache(name)}
-        loads_otherwise = edits.runs_on_load or edits.loads_otherwise or edits.packages
-        if not (loads_otherwise or data_was_read or differing_members(*loading.values())):
-            # Both sides loaded alike, so what differed by then is noise.
-            late = {file for run in survey.runs["change"] for file in run.facts.loaded_late}
-            names -= {name for name in initial if not (self.ledger.has_changes and state.came_later(name, late))}
-        self._trace_aliases(survey, names)
-        return state.stored_differences(names - self.confirmer.noisy_state, edits) | self.ledger.written_globals
-
-    def _trace_aliases(self, survey: Round, names: set[str]) -> None:
-        """State that goes from the same old value to the same new one as an edited constant is that constant."""
-        edits, (before, after) = self.context.edits, (survey.state(side, "initial") for side in SIDES)
-        steps = {name: (before[name], after[name]) for name in sorted(names) if name in before and name in after}
-        edited = {step: edits.names[last_name(name)] for name, step in steps.items() if last_name(name) in edits.names}
-        self.ledger.aliases |= {last_name(name): edited[step] for name, step in steps.items() if step in edited}
 
     def _unexplained_data(self, survey: Round) -> bool:
         """A data file can be read where no tracer sees it: by native code, by another program, or into a cache."""

@@ -41,6 +41,9 @@ class Change:
     def is_frontier(self) -> bool:
         return not self.in_edited_file and not self.has_unedited_beneath
 
+    def is_among(self, patterns: set[Pattern]) -> bool:
+        return all((self.member, each.pattern) in patterns for each in self.differences)
+
     @property
     def transitions(self) -> frozenset[Hashable]:
         return frozenset([self.counts, *((each.pattern, each.transition) for each in self.differences)])
@@ -89,16 +92,26 @@ class _Assessor:
         self._rows, self._trees = pair_calls(streams[0], streams[1], self._structure)
         self._tree = self._trees[len(bases)]
         self._assessment = Assessment()
+        self._noisy_inputs: set[Pattern] = set()
 
     def run(self) -> Assessment:
         candidates = [found for row in self._rows if (found := self._change_in(row))]
         # What strays now and then is believed only where the member's other calls never do so on the base.
         noisy = {member for member, _ in self._assessment.coarse}
         candidates = [(change, row) for change, row in candidates if not (change.is_fitful and change.member in noisy)]
+        candidates = [(change, row) for change, row in candidates if not self._is_mispaired(change)]
         accepted = self._with_causes([change for change, _ in candidates])
         helpers = [helper for change, row in candidates for helper in self._helpers_of(change, row)]
         self._assessment.changes = accepted + helpers
         return self._assessment
+
+    def _is_mispaired(self, change: Change) -> bool:
+        """Nothing edited ran, and its inputs differ only where those of the member's other calls are noise."""
+        is_distant = not (change.old.call.causes or change.new.call.causes)
+        patterns = {(change.member, each.pattern) for each in change.inputs}
+        return (
+            is_distant and bool(patterns) and patterns <= self._noisy_inputs and change.is_among(self._assessment.noise)
+        )
 
     def _confirmed(self, member: str, noise: Noise, signal: Signal) -> list[Difference]:
         assessment = self._assessment
@@ -118,7 +131,9 @@ class _Assessor:
         if all(reading.call.out == old.call.out for reading in row.changes):
             return None
         member = new.call.member
-        inputs = row.input_noise(self._structure).subtracted_from(row.changes)
+        input_noise = row.input_noise(self._structure)
+        self._noisy_inputs.update((member, pattern) for pattern in input_noise.patterns)
+        inputs = input_noise.subtracted_from(row.changes)
         other_inputs = inputs.steady + inputs.fitful
         if other_inputs:
             self._assessment.other_inputs.add(member)

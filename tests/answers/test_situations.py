@@ -1,6 +1,5 @@
 """Every situation gets its answer: by default, with --exhaustive, from a warm cache, and on each interpreter."""
 
-
 import pytest
 
 from tests.support.answers import check_answer, compare_in_mode, made_once

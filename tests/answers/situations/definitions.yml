@@ -195,3 +195,16 @@ unread_constant:
     def test_it():
         assert core.one() == 1
   expected: []
+default_reached_through_a_table:
+  alone: true
+  core: SIZE = <<50|75>>
+  app: |
+    def chunk(size=core.SIZE):
+        return size
+    HANDLERS = [chunk]
+    def handle():
+        return HANDLERS[0]()
+  test: |
+    def test_it():
+        assert app.handle()
+  unexpected: [handle]

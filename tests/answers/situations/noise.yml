@@ -220,3 +220,32 @@ counter_shared_by_tests:
     def test_last():
         assert app.report()
   expected: []
+constant_copied_beside_a_clock:
+  alone: true
+  core: LIMIT = <<50|75>>
+  app: |
+    import time
+    SETTINGS = {"started": time.time(), "limit": core.LIMIT}
+    def limit():
+        return SETTINGS["limit"]
+  test: |
+    def test_it():
+        assert app.limit()
+  unexpected: [limit]
+constant_copied_beside_a_clock_and_read_again:
+  alone: true
+  core: |
+    LIMIT = <<50|75>>
+    def own():
+        return LIMIT
+  app: |
+    import time
+    SETTINGS = {"started": time.time(), "limit": core.LIMIT}
+    def limit():
+        return SETTINGS["limit"]
+  test: |
+    def test_own():
+        assert core.own()
+    def test_it():
+        assert app.limit()
+  unexpected: [limit]

@@ -119,7 +119,8 @@ class Scope:
 
     def _changes_named(self, found: Code, namespace: dict[str, Any]) -> tuple[str, ...]:
         plan, names = self.plan, found.names
-        read = found.reads & plan.names
+        # A function's own name stands for its defaults.
+        read = (found.reads | {found.code.co_name}) & plan.names
         if found.file in plan.edited:
             read |= names.intersection(plan.edited[found.file]["names"])
         if plan.packages:
