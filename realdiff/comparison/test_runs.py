@@ -64,6 +64,7 @@ async def run_tests(subject: Subject, scope: Scope, job: Job, run: Run, take: Ca
     finished: set[str] = set()
     loading: TestTrace | None = None
     casualties: list[Result] = []
+    await subject.toolchain.ready(job.side, job.mode)
 
     def note(trace: TestTrace) -> None:
         if trace.result != "unloadable" or trace.id not in finished:

@@ -70,7 +70,7 @@ class Renderer:
         for key, item in entries if depth else ():
             if used > width:
                 break
-            hide = (secret and node.kind != "record") or (is_secret_pair and key == 1)
+            hide = (secret and (node.kind != "record" or key == CONTENT)) or (is_secret_pair and key == 1)
             parts.append(self._entry(value, node, key, item, max(width - used, _CONTEXT), depth, hide))
             used += len(parts[-1]) + 2
             if node.is_cut and len(parts) * 2 >= len(entries):

@@ -14,7 +14,7 @@ from realdiff.languages.detection import Project
 from realdiff.scheduler.processes import run_process
 from realdiff.sides import Side
 from realdiff.trace.events import Code
-from realdiff.trace.plan import Focus, Plan, Scope, Site
+from realdiff.trace.plan import Focus, Mode, Plan, Scope, Site
 
 TRACERS = Path(__file__).parents[1] / "tracers"
 _TRACED = ("python", "node", "go", "rust", "java")
@@ -86,6 +86,9 @@ class Toolchain(Protocol):
 
     def untraced(self) -> dict[str, str]:
         """The members that cannot be traced, each with the reason."""
+
+    async def ready(self, side: Side, mode: Mode) -> None:
+        """Builds what only runs of this mode need. Its time is not held against any test."""
 
     async def run(self, launch: Launch) -> int:
         """Runs the tests that the plan selects, and returns the runner's exit status."""

@@ -15,6 +15,8 @@ from realdiff.tracers.python.realdiff_tracer.selection import Test, select
 class RunnerTrace:
     def __init__(self, plan: Plan, stream: BinaryIO) -> None:
         self._plan, self._stream = plan, stream
+        self.path = stream.name
+        """Another process may append to it once it is closed."""
 
     def write(self, *lines: events.Event) -> None:
         self._stream.write(msgspec.json.Encoder().encode_lines(lines))

@@ -16,7 +16,7 @@ from realdiff.languages.syntax.outlining import Source
 from realdiff.languages.toolchain import Launch, Mentions
 from realdiff.sides import Side
 from realdiff.trace.events import Code
-from realdiff.trace.plan import Focus, Scope, Site
+from realdiff.trace.plan import Focus, Mode, Scope, Site
 
 
 class InstrumentedToolchain(ABC):
@@ -93,6 +93,9 @@ class InstrumentedToolchain(ABC):
 
     def untraced(self) -> dict[str, str]:
         return {probe.name: reason for product in self.products.values() for probe, reason in product.dropped.items()}
+
+    async def ready(self, side: Side, mode: Mode) -> None:
+        return None
 
     async def run(self, launch: Launch) -> int:
         return await launch.shell(self.project.test)

@@ -29,7 +29,7 @@ from realdiff.languages.toolchain import TRACERS, Dependencies, Launch, Mentions
 from realdiff.scheduler.processes import capture
 from realdiff.sides import SIDES, Side
 from realdiff.trace.events import Code
-from realdiff.trace.plan import Focus, Scope, Site
+from realdiff.trace.plan import Focus, Mode, Scope, Site
 
 TRACER = TRACERS / "python"
 _NOT_RUN_BY_TESTS = ("setup.py", "noxfile.py", "conf.py")
@@ -123,6 +123,9 @@ class PythonToolchain:
 
     def untraced(self) -> dict[str, str]:
         return {}
+
+    async def ready(self, side: Side, mode: Mode) -> None:
+        return None
 
     async def run(self, launch: Launch) -> int:
         return await launch.shell(self.project.test)

@@ -1,6 +1,6 @@
 """The few facts about a grammar that outlining needs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -23,6 +23,8 @@ def descendants(node: Node) -> Iterator[Node]:
 class Assertion:
     expected: list[Node]
     """What it compares with: operators, matchers and expected values, but nothing that the product is given."""
+    words: Sequence[str] = ()
+    """The names among those that are values in themselves, such as an enum's variants. Other names do not count."""
 
 
 @dataclass(frozen=True)

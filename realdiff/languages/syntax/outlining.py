@@ -146,7 +146,8 @@ class Source:
             part.body = _digest(token for token in tokens if token != own_name)
             part.header, part.signature = header, f"({', '.join(each.parameters)})"
             for assertion in self._grammar.assertions(each.node):
-                part.expectations.append(_digest(self._tokens(assertion.expected, set(), named=False)))
+                expected = self._tokens(assertion.expected, set(), named=False)
+                part.expectations.append(_digest([*expected, *assertion.words]))
                 part.expected_names += [text_of(node) for node in assertion.expected if is_name(node)]
         return part
 
