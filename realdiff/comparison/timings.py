@@ -7,7 +7,7 @@ from realdiff.events import StageEvent
 from realdiff.findings import StageTiming, Timings
 
 _TEST_RUNS = ("survey", "repeat")
-_NOT_BUILDING = (*_TEST_RUNS, "edits", "focus", "confirm")
+_NOT_BUILDING = (*_TEST_RUNS, "edits", "focus", "confirm", "arguments", "probe")
 
 
 def timings_of(events: Sequence[StageEvent], seconds: float, engine_seconds: float, cache: BaseCache | None) -> Timings:

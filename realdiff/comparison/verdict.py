@@ -60,7 +60,7 @@ def nothing_to_run(edits: Edits, strict: bool) -> Findings:
         else "No file differs in more than comments or layout"
     )
     coverage = coverage_of(edits, {}, set(), {}, frozenset(), {})
-    return _analyzed([], findings.Tests(), coverage, strict, notes=[f"{what}, so no test was run."])
+    return analyzed([], findings.Tests(), coverage, strict, notes=[f"{what}, so no test was run."])
 
 
 def verdict_of(investigation: Investigation, complete: bool, fails_run: Callable[[Member], bool]) -> Findings:
@@ -78,7 +78,7 @@ def verdict_of(investigation: Investigation, complete: bool, fails_run: Callable
         notes.append("Too many tests hung or crashed, so the rest of the suite was not compared.")
     elif not complete:
         notes.append("Stopped at the first unexpected finding. The rest of the suite was not compared.")
-    return _analyzed(
+    return analyzed(
         members,
         tests,
         coverage_of(edits, survey.usage, survey.causes, context.members, context.scope.excluded, untraced),
@@ -87,13 +87,17 @@ def verdict_of(investigation: Investigation, complete: bool, fails_run: Callable
         complete=complete,
         dependencies=edits.dependencies,
         noisy_members=sorted({member for member, _ in investigation.ledger.noise}),
-        surface=[
-            findings.SurfaceEntry(
-                kind=each.kind, change=each.change, name=each.name, file_path=each.file, previously=each.previously
-            )
-            for each in edits.surface
-        ],
+        surface=surface_of(edits),
     )
+
+
+def surface_of(edits: Edits) -> list[findings.SurfaceEntry]:
+    return [
+        findings.SurfaceEntry(
+            kind=each.kind, change=each.change, name=each.name, file_path=each.file, previously=each.previously
+        )
+        for each in edits.surface
+    ]
 
 
 def confirmed_members(investigation: Investigation) -> list[Member]:
@@ -212,7 +216,7 @@ def _gap_notes(investigation: Investigation) -> list[str]:
     return notes[:5]
 
 
-def _analyzed(
+def analyzed(
     members: list[Member], tests: findings.Tests, coverage: findings.Coverage, strict: bool, **rest: Any
 ) -> Findings:
     unexpected = [member for member in members if member.attribution == "unexpected"]

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 VERSION = 1
-Mode = Literal["survey", "record", "plain"]
+Mode = Literal["survey", "record", "plain", "harvest"]
 Role = Literal["edited", "one-sided"]
 SiteRole = Role | Literal["reader", ""]
 
