@@ -8,6 +8,9 @@ from pydantic.alias_generators import to_camel
 
 from realdiff.errors import RealdiffError
 
+GENERATED = "(generated input)"
+"""Stands for the test in evidence that comes from a probe."""
+
 Attribution = Literal["unexpected", "expected"]
 Confidence = Literal["high", "medium", "low"]
 RuleKind = Literal["acknowledgement", "pathIgnore", "memberIgnore"]
@@ -143,6 +146,41 @@ class AppliedBaseline(Model):
     expired_entries: list[BaselineEntry]
 
 
+class Witness(Model):
+    """A generated input on which the sides differ."""
+
+    call: str = Field(description="Python source, as the base spells it. Its last line is the call that is compared.")
+    differences: list[ValueDifference]
+    replayed: bool = Field(description="Every replay showed the difference.")
+    doubt: str = Field(default="", description="Why it is exploratory, and no finding.")
+    base_source_hash: str = Field(description="Of the target's file.")
+    pr_source_hash: str
+    test: str | None = Field(
+        default=None, description="A pytest case that passed on the base and failed on the change."
+    )
+
+
+class ProbeTarget(Model):
+    member_name: str
+    file_path: str
+    line: int
+    status: Literal["divergent", "no_divergence_observed", "inconclusive"]
+    tried: int
+    compared: int = Field(description="The inputs that were in its domain, and ran it on both sides.")
+    unreached_lines: list[int] = Field(description="Edited lines of the change that none of them ran.")
+    guessed_parameters: list[str] = Field(description="No hint, strategy or test says what these take.")
+    reason: str = Field(default="", description="Why it is inconclusive.")
+    remedy: str = ""
+    witness: Witness | None = _if_set()
+    exploratory: Witness | None = _if_set()
+
+
+class Probe(Model):
+    seed: int
+    max_examples: int
+    targets: list[ProbeTarget]
+
+
 class Member(Model):
     member_name: str
     attribution: Attribution
@@ -174,6 +212,7 @@ class Member(Model):
     evidence_truncated: bool
     evidence: list[Evidence]
     consequences: list[Consequence]
+    witness: Witness | None = _if_set()
     suppression: BaselineEntry | None = _if_set()
 
     @property
@@ -337,6 +376,7 @@ class Findings(Model):
     tests: Tests | None = None
     surface: list[SurfaceEntry] = []
     coverage: Coverage | None = None
+    probe: Probe | None = None
     noisy_members: list[str] = Field(default=[], description="Some field of each varies between runs of the base.")
     dependencies: list[str] = []
     notes: list[str] = []

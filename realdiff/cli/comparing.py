@@ -24,8 +24,8 @@ from realdiff.findings import Findings
 from realdiff.git.repository import find_root
 from realdiff.git.request import CiSystem, Request
 from realdiff.git.watch import wait_for_edit
-from realdiff.options import Options
-from realdiff.report import terminal
+from realdiff.options import Options, ProbeOptions
+from realdiff.report import pinned_tests, terminal
 from realdiff.report.progress import progress_on
 from realdiff.report.text import safe_json
 from realdiff.report.timeline import timeline
@@ -40,6 +40,7 @@ class Outputs:
     timeline: Path | None
     as_json: bool
     verbose: bool
+    emit_test: Path | None = None
 
     def __post_init__(self) -> None:
         if self.as_json and self.events == Path("-"):
@@ -48,17 +49,20 @@ class Outputs:
             raise RefusalError("--findings takes a file.", "--json prints the findings.")
         if self.timeline == Path("-"):
             raise RefusalError("--timeline takes a file.", "Give it one, such as timeline.json.")
+        if self.emit_test == Path("-"):
+            raise RefusalError("--emit-test takes a file.", "Give it one, such as tests/test_witnesses.py.")
         files = [os.path.realpath(path) for path in self.files if os.path.isfile(path) or not os.path.exists(path)]
         for file in files:
             if files.count(file) > 1:
                 raise RefusalError(
                     f"Two outputs would both be written to {file}.",
-                    "Give --findings, --events and --timeline a file each.",
+                    "Give --findings, --events, --timeline and --emit-test a file each.",
                 )
 
     @property
     def files(self) -> list[Path]:
-        return [path for path in (self.findings, self.events, self.timeline) if path and path != Path("-")]
+        named = (self.findings, self.events, self.timeline, self.emit_test)
+        return [path for path in named if path and path != Path("-")]
 
     @property
     def stdout_is_taken(self) -> bool:
@@ -110,23 +114,35 @@ def _default_repo(system: CiSystem | None) -> Path:
     return workspace(system)
 
 
+def _probe_options(given: dict[str, Any]) -> ProbeOptions | None:
+    options = ProbeOptions(**_taken(ProbeOptions, given))
+    if not given.get("probe") and (options != ProbeOptions() or given.get("emit_test")):
+        raise RefusalError(
+            "An option for generated inputs was given without --probe.", "Add it, or run `realdiff probe`."
+        )
+    return options if given.get("probe") else None
+
+
 async def run_comparison(given: dict[str, Any]) -> int:
     given["repo"] = given["repo"] or _default_repo(given["ci"])
-    given["cache_dir"] = None if given["no_cache"] else given["cache_dir"]
+    given["cache_dir"] = None if given.get("no_cache") else given.get("cache_dir")
+    given["probe"] = _probe_options(given)
     given["findings"] = given["findings"] or (given["work"] and given["work"] / "findings.json")
     outputs = Outputs(**_taken(Outputs, given))
     ours = tuple(filter(None, (*outputs.files, given["cache_dir"])))
     options = Options(sides=Request(**_taken(Request, given), outputs=ours), **_taken(Options, given))
-    if given["watch"] and options.sides != Request(base=options.sides.base, outputs=ours):
+    if given.get("watch") and options.sides != Request(base=options.sides.base, outputs=ours):
         raise RefusalError(
             "--watch compares the working tree.", "Leave out --pr, --ci, --staged, --commit and --range."
         )
     for path in filter(None, (outputs.findings, outputs.timeline, options.cache_dir and options.cache_dir / "entry")):
         check_writable(path)
+    if outputs.emit_test:
+        pinned_tests.check_replaceable(outputs.emit_test)
     stop = Stop()
     with _event_listeners(outputs) as listeners:
         async with stop.listening():
-            if given["watch"]:
+            if given.get("watch"):
                 return await _watch(options, outputs, listeners, stop)
             return _deliver(await _compare(options, listeners, stop), options, outputs, stop)
 
@@ -179,6 +195,8 @@ def _deliver(findings: Findings, options: Options, outputs: Outputs, stop: Stop)
     try:
         if outputs.timeline:
             write_atomically(outputs.timeline, timeline(findings))
+        if outputs.emit_test and findings.probe:
+            findings.notes += pinned_tests.write(outputs.emit_test, findings.probe)
         _print(findings, outputs)
     except (ToolError, OSError) as error:
         stop.has_lost_output = True
@@ -200,7 +218,7 @@ def _deliver(findings: Findings, options: Options, outputs: Outputs, stop: Stop)
 def _print(findings: Findings, outputs: Outputs) -> None:
     if outputs.as_json:
         write_json(findings.to_json().decode())
-    elif findings.status == "analyzed" or findings.members:
+    elif findings.status == "analyzed" or findings.members or findings.probe:
         lines = terminal.report(findings)
         lines += [terminal.Line("", "`realdiff show 1` has a finding in full.")] * bool(findings.members)
         write_lines(lines, sys.stderr if outputs.stdout_is_taken else sys.stdout)

@@ -17,7 +17,7 @@ from realdiff.comparison.rounds import Context
 from realdiff.comparison.subject import Subject, open_subject
 from realdiff.comparison.timings import timings_of
 from realdiff.comparison.verdict import confirmed_members, groups_of, nothing_to_run, verdict_of, without_verdict
-from realdiff.config import BaselineFile, baseline_file, load_config
+from realdiff.config import BaselineFile, Config, Redaction, baseline_file, load_config
 from realdiff.edits.analysis import add_edits, can_be_seen
 from realdiff.edits.model import Edits
 from realdiff.engine.redaction import Redactor
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from realdiff.baseline.policy import Baseline
+    from realdiff.probe.probing import Probing
 
 CANCELLED = 130
 
@@ -57,6 +58,8 @@ class Session:
         self._cache: BaseCache | None = None
         self._baseline: Baseline | None = None
         self._investigation: Investigation | None = None
+        self._probing: Probing | None = None
+        self._compares_tests = not (options.probe and options.probe.alone)
 
     def cancel(self, exit_code: int = CANCELLED) -> None:
         if self._exit_code is None:
@@ -90,7 +93,7 @@ class Session:
         self._scheduler = Scheduler(self._jobs, self._report)
 
         async def read_edits() -> str:
-            self._subject = await open_subject(root, options.sides, config, workspace)
+            self._subject = await self._open(root, config, workspace)
             return await self._read_edits(self._subject)
 
         self._scheduler.add(Stage("edits", read_edits))
@@ -108,6 +111,13 @@ class Session:
         if error:
             raise error
 
+    async def _open(self, root: Path, config: Config, workspace: Workspace) -> Subject:
+        if self._options.probe is None:
+            return await open_subject(root, self._options.sides, config, workspace)
+        from realdiff.probe.subject import open_python
+
+        return await open_python(root, self._options.sides, config, workspace, needs_tests=self._compares_tests)
+
     def _report(self, event: StageEvent) -> None:
         self._stages.append(event)
         if event.state == "started" and self._workspace:
@@ -119,9 +129,11 @@ class Session:
         self._tracked = {path for change in changes for path in (change.path, change.old_path) if path}
         await add_edits(self._edits, changes, subject.committed, subject.toolchain)
         builds = bool(changes) and bool(subject.project.build or stages.shell_commands(self._steps))
-        if self._options.exhaustive or builds or await can_be_seen(self._edits, subject.committed, subject.toolchain):
+        is_forced = self._options.exhaustive or bool(self._options.probe and self._options.probe.targets)
+        if is_forced or builds or await can_be_seen(self._edits, subject.committed, subject.toolchain):
             own: dict[str, stages.Action] = {"focus": self._focus, "survey": self._survey, "confirm": self._confirm}
-            stages.schedule(self._scheduler, self._steps, subject, own)
+            steps = [step for step in self._steps if self._compares_tests or step.uses not in ("survey", "confirm")]
+            stages.schedule(self._scheduler, steps, subject, own)
         count = len(self._edits.kinds)
         return f"{count} file{'s' * (count != 1)}"
 
@@ -132,10 +144,20 @@ class Session:
         scope = subject.toolchain.scope(sorted(edits.files_of("source")))
         focus = await focus_on(subject, edits, scope, options.exhaustive)
         context = Context(subject, options, self._scheduler, self._jobs, edits, scope, {}, self._emit)
-        self._cache = BaseCache(subject, options, stages.shell_commands(self._steps))
-        self._investigation = Investigation(context, focus, self._cache, self._fail_fast)
-        self._investigation.ledger.findings_decide = self._baseline is None
-        return f"cache {self._cache.status}" if options.cache_dir else ""
+        if self._compares_tests:
+            self._cache = BaseCache(subject, options, stages.shell_commands(self._steps))
+            self._investigation = Investigation(context, focus, self._cache, self._fail_fast)
+            self._investigation.ledger.findings_decide = self._baseline is None
+        if options.probe:
+            from realdiff.probe.probing import Probing
+
+            self._probing = Probing(context, focus, self._redactor(), self._note_witness)
+            self._scheduler.add(Stage("probe", self._probing.run, slots=0))
+        return f"cache {self._cache.status}" if self._cache and options.cache_dir else ""
+
+    def _note_witness(self, member: Member) -> None:
+        if self._options.fail_fast and self._fails_run(member):
+            self.cancel(1)
 
     def _fail_fast(self) -> None:
         assert self._investigation is not None
@@ -163,22 +185,29 @@ class Session:
         if self._exit_code not in (None, 1):
             cancelled = RealdiffError("The run was cancelled.")
             return self._kept(without_verdict(cancelled, self._exit_code, "analysis_cancelled", self._redactor()))
-        if self._investigation is None:
-            return nothing_to_run(self._edits, self._options.strict)
-        return verdict_of(self._investigation, complete=self._exit_code is None, fails_run=self._fails_run)
+        complete = self._exit_code is None
+        tested = verdict_of(self._investigation, complete, self._fails_run) if self._investigation else None
+        if self._probing:
+            return self._probing.verdict(tested, complete)
+        return tested or nothing_to_run(self._edits, self._options.strict)
 
     def _failed(self, error: RealdiffError) -> Findings:
         reason: ExitReason = "analysis_refused" if isinstance(error, RefusalError) else "analysis_failed"
         return self._kept(without_verdict(error, error.exit_code, reason, self._redactor()))
 
     def _redactor(self) -> Redactor:
-        return self._investigation.redactor if self._investigation else Redactor(environment=os.environ)
+        if self._investigation:
+            return self._investigation.redactor
+        hidden = self._subject.config.redaction if self._subject else Redaction()
+        return Redactor(hidden.names, hidden.types, hidden.paths, os.environ)
 
     def _kept(self, found: Findings) -> Findings:
         """What was confirmed before the end still holds."""
         if self._investigation:
             found.members = confirmed_members(self._investigation)
-            found.groups = groups_of(found.members)
+        if self._probing:
+            found.members, found.probe = self._probing.members_with(found.members), self._probing.report()
+        found.groups = groups_of(found.members)
         return found
 
     def _described(self, found: Findings) -> Findings:

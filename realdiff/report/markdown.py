@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from realdiff.findings import Cause, Evidence, Findings, Member
 from realdiff.report import outline
+from realdiff.report.probed import is_generated
 from realdiff.report.terminal import seen_text
 from realdiff.report.text import counted, difference_text, located, path_text, safe, short_name
 
@@ -108,10 +109,13 @@ def _cause(cause: Cause) -> str:
 
 def _remarks(member: Member) -> str:
     place = f" in {_code(located(member.file_path, member.line))}" * bool(member.file_path)
-    return f"{place} (file not edited{f', {member.confidence} confidence' * (member.confidence != 'high')})"
+    why = "divergent" if member.witness else "file not edited"
+    return f"{place} ({why}{f', {member.confidence} confidence' * (member.confidence != 'high')})"
 
 
 def _particulars(member: Member) -> Iterator[str]:
+    if member.witness:
+        yield _block(member.witness.call.splitlines(), "python")
     for evidence in member.evidence[:1]:
         yield _block(_changed_values(evidence), "diff")
     callers = [
@@ -136,7 +140,7 @@ def _changed_values(evidence: Evidence) -> Iterator[str]:
 
 def _example(evidence: Evidence) -> Iterator[str]:
     rows = {
-        "test": evidence.test_id,
+        "test": "" if is_generated(evidence) else evidence.test_id,
         "path": path_text(evidence.pr_call_path),
         "base": outline.ending(evidence.base_return, evidence.base_exception),
         "change": outline.ending(evidence.pr_return, evidence.pr_exception),

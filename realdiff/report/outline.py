@@ -47,6 +47,7 @@ def sentence(member: Member) -> str:
     differences = [difference_text(each) for evidence in member.evidence[:1] for each in evidence.differences[:3]]
     cause = " ".join(cause_text(member.causes[0]).split())
     what = f"{short_name(member.member_name)} behaves differently" + f" ({'; '.join(differences)})" * bool(differences)
+    what += f" for {'; '.join(member.witness.call.splitlines())}" if member.witness else ""
     return f"{what}. Cause: {cause}. Seen {terminal.seen_text(member)}."
 
 

@@ -18,6 +18,10 @@ _RULES = {
         "If that is meant, assert it in a test, or accept it with `realdiff baseline write`.",
     ),
     "regressed-test": ("A test fails on the change only", "Fix the change or the test. No baseline suppresses this."),
+    "divergent-function": (
+        "An edited function behaves differently on a generated input",
+        "If that is meant, accept it with `realdiff baseline write`. `realdiff probe --emit-test` writes its test.",
+    ),
 }
 
 
@@ -61,7 +65,13 @@ def _regression(test: TestChange) -> Object:
 def _change(member: Member) -> Object:
     level = "warning" if member.confidence == "high" else "note"
     place = _place(member.file_path, member.line)
-    result = _result("unexpected-change", level, outline.sentence(member), member.member_name, place)
+    result = _result(
+        "divergent-function" if member.witness else "unexpected-change",
+        level,
+        outline.sentence(member),
+        member.member_name,
+        place,
+    )
     result["properties"] = {"confidence": member.confidence, "testsThatDidNotReact": member.untested_call_site_count}
     result["relatedLocations"] = [
         {"id": number, "message": _message(f"Edited: {cause.name}"), **_place(cause.file_path, cause.line)}

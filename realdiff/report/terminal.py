@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from realdiff.findings import BaselineEntry, Evidence, Findings, Member, TestChange, Tests
+from realdiff.report.probed import is_generated, probe_scope, probe_topics, was_probed
 from realdiff.report.text import cause_text, counted, difference_text, located, path_text, safe, short_name
 
 _STYLES = {"alarm": "1;31", "warn": "1;33", "good": "1;32", "strong": "1", "quiet": "2", "old": "31", "new": "32"}
@@ -52,6 +53,7 @@ def in_full(findings: Findings, number: int) -> list[Line]:
     lines = [_title(member, number)]
     lines += [_field("cause", cause_text(cause)) for cause in member.causes]
     lines += [_field("seen", seen_text(member)), _field("sure", f"{member.confidence} confidence")]
+    lines += _call(member)
     lines += [_field("noise", reason) for reason in member.nondeterminism.reasons]
     for evidence in member.evidence[:_LISTED]:
         lines += [Line(), *_evidence_in_full(evidence)]
@@ -73,7 +75,10 @@ def in_full(findings: Findings, number: int) -> list[Line]:
 
 
 def _evidence_in_full(evidence: Evidence) -> Iterator[Line]:
-    yield Line("Test  ", f"{evidence.test_id} ({evidence.assertion_evidence})", "strong")
+    if is_generated(evidence):
+        yield Line("Generated input  ", f"({evidence.assertion_evidence})", "strong")
+    else:
+        yield Line("Test  ", f"{evidence.test_id} ({evidence.assertion_evidence})", "strong")
     yield from _inputs(evidence)
     yield from _differences(evidence, len(evidence.differences))
     outcomes = [
@@ -142,28 +147,32 @@ def _members(findings: Findings) -> Iterator[Line]:
 
 def _title(member: Member, number: int) -> Line:
     is_unexpected = member.attribution == "unexpected"
-    remark = "file not edited" if is_unexpected else "pinned by an edited test" if member.pinned else ""
+    remark = "pinned by an edited test" if member.pinned else "file not edited" * (is_unexpected and not member.witness)
     remarks = ", ".join(filter(None, [remark, f"{member.confidence} confidence" * (member.confidence != "high")]))
     text = f"{short_name(member.member_name)}  {located(member.file_path, member.line)}" + f"  ({remarks})" * bool(
         remarks
     )
     if member.suppression:
         return Line(f"{number:>2}  suppressed  ", text, "quiet")
-    return Line(
-        f"{number:>2}  {'UNEXPECTED' if is_unexpected else 'expected'}  ", text, "alarm" if is_unexpected else "warn"
-    )
+    label = "DIVERGENT" if member.witness else "UNEXPECTED" if is_unexpected else "expected"
+    return Line(f"{number:>2}  {label}  ", text, "alarm" if is_unexpected else "warn")
+
+
+def _call(member: Member) -> Iterator[Line]:
+    for number, line in enumerate(member.witness.call.splitlines() if member.witness else ()):
+        yield _field("" if number else "call", line)
 
 
 def _summary_of(member: Member) -> Iterator[Line]:
     evidence = member.evidence[0]
-    yield from _inputs(evidence)
+    yield from _call(member) if member.witness else _inputs(evidence)
     yield from _differences(evidence, _DIFFERENCES)
     if member.attribution == "unexpected" and " > " in (path := path_text(evidence.pr_call_path)):
         yield _field("via", path)
     if member.consequences:
         yield _field("alters", _some([short_name(caller.member_name) for caller in member.consequences]))
     yield _field("seen", seen_text(member))
-    yield _field("e.g.", evidence.test_id)
+    yield from [_field("e.g.", each.test_id) for each in member.evidence if not is_generated(each)][:1]
 
 
 def _inputs(evidence: Evidence) -> Iterator[Line]:
@@ -188,6 +197,8 @@ def _differences(evidence: Evidence, most: int) -> Iterator[Line]:
 
 def seen_text(member: Member) -> str:
     tests, silent = member.distinct_test_count, member.untested_call_site_count
+    if member.witness and not tests:
+        return "on a generated input"
     if silent == tests:
         return f"in {counted(tests, 'test')}, " + ("which did not react" if tests == 1 else "and none reacted")
     if silent == 0:
@@ -219,13 +230,16 @@ def blind_spots(findings: Findings) -> Iterator[Line]:
             else:
                 by_reason.setdefault(skipped.skip_reason, []).append(short_name(skipped.method_full_name))
         if names := by_reason.pop("not_observed", None):
-            unseen.append(f"{file.file_path}: no test runs {_some(names)}")
+            names = [name for name in names if not was_probed(findings.probe, file.file_path, name)]
+            unseen += [f"{file.file_path}: no test runs {_some(names)}"] * bool(names)
         elif file.interpretation == "not observed":
             unseen.append(f"{file.file_path}: no test was seen to use the edit")
         partly += [f"{file.file_path}: {_some(names)}" for names in by_reason.values()]
     if findings.complete:
         yield from _topic("Not observed", unseen)
     yield from _topic("Not traced", untraced)
+    for label, texts in probe_topics(findings.probe):
+        yield from _topic(label, texts, _IN_BRIEF)
     yield from _topic("Partly compared", partly, 3)
     if tests := findings.tests:
         yield from _topic("Lost evidence", _tests_text(tests.lost))
@@ -269,22 +283,27 @@ def baseline_lines(findings: Findings, in_brief: bool = False) -> Iterator[Line]
 
 
 def _closing(findings: Findings) -> Iterator[Line]:
+    if findings.summary is None and findings.probe and not findings.members:
+        return
     if findings.summary is None:
         yield Line("No verdict: ", "what is shown was confirmed, and the rest was not compared.", "warn")
         return
     summary, tests = findings.summary, findings.tests or Tests()
     suppressed = summary.suppressed_members or 0
-    unexpected = summary.unexpected_members - suppressed
+    divergent = sum(bool(member.witness) for member in findings.members if member.is_actionable)
+    unexpected = summary.unexpected_members - suppressed - divergent
     found = [
         f"{counted(len(tests.regressed), 'test')} regressed" * bool(tests.regressed),
         counted(unexpected, "unexpected change") * bool(unexpected),
+        counted(divergent, "divergent function") * bool(divergent),
         f"{counted(suppressed, 'change')} suppressed by the baseline" * bool(suppressed),
         counted(summary.expected_members, "expected change") * bool(summary.expected_members),
     ]
     if findings.is_clean_result:
         found.insert(0, "Nothing unexpected" if findings.members else "No change in behavior observed")
     scope = [
-        f"{counted(tests.compared, 'test')} compared",
+        f"{counted(tests.compared, 'test')} compared" * bool(tests.compared or not findings.probe),
+        probe_scope(findings.probe),
         f"{tests.skipped_by_cache:,} cannot reach the edit" * bool(tests.skipped_by_cache),
     ]
     scope += [f"{findings.timings.measured_total_milliseconds / 1000:.1f} s"] if findings.timings else []

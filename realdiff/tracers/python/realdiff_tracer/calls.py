@@ -128,6 +128,10 @@ class Recorder:
             # Before 3.13 this is a copy, which would keep deleted arguments alive.
             variables.clear()
 
+    def enter_with(self, call: Call, arguments: dict[str, Any]) -> None:
+        """For a call that a probe makes, and whose arguments it therefore holds."""
+        call.inputs = self._read(call, "in", list(arguments), list(arguments.values()), 0)
+
     def collect_effects(self, call: Call) -> None:
         call.effects = Effects(self._allowance(call, "globals").next)
         call.effects.resume(self.streams)
@@ -173,6 +177,12 @@ class Recorder:
         keys, roots = ([ending], [result]) if ending else ([], [])
         if frame is not None and ending:
             self._add_arguments(call, frame, keys, roots)
+        self._conclude(call, ending, result, keys, roots)
+
+    def leave_with(self, call: Call, arguments: dict[str, Any], ending: str, result: Any) -> None:
+        self._conclude(call, ending, result, [ending, *arguments], [result, *arguments.values()])
+
+    def _conclude(self, call: Call, ending: str, result: Any, keys: list[str], roots: list[Any]) -> None:
         effects = self._effects(call, result, roots[1:]) if call.effects else None
         if effects is not None and call.helper:
             call.kept = call.valued = True

@@ -9,6 +9,7 @@ class Plan:
         with open(path, "rb") as file:
             plan: dict[str, Any] = json.load(file)
         self.mode: str = plan["mode"]
+        self.is_traced = self.mode in ("survey", "record")
         self.root: str = plan["root"]
         self.trees: str = plan["trees"]
         self.origin: str = plan["origin"]

@@ -33,11 +33,11 @@ def start(plan_path: str) -> None:
     except OSError:
         # A stray child that outlived its run.
         return
-    _redirect_search_path(plan)
+    redirect_search_path(plan)
     current = Session(plan)
 
 
-def _redirect_search_path(plan: Plan) -> None:
+def redirect_search_path(plan: Plan) -> None:
     """Point editable installs of the user's checkout at this side's copy."""
     for position, entry in enumerate(sys.path):
         if (entry + "/").startswith(plan.origin + "/") and not entry.startswith(plan.trees):
@@ -76,10 +76,14 @@ class Session:
         self.writer.flush()
         os.register_at_fork(after_in_child=self._forked)
         atexit.register(self._exiting)
-        if plan.mode != "plain":
+        if plan.is_traced:
             self.monitor.install()
         elif not self.is_child:
             unittest_runner.adopt(self)
+        if plan.mode == "harvest":
+            from .probing.harvest import Harvest
+
+            Harvest(self.scope, lambda: self.test)
 
     def gap(self, kind: str, detail: str) -> None:
         if (kind, detail) not in self.gaps:
@@ -118,7 +122,7 @@ class Session:
             self._switch_to(test.id)
             self.writer.publish_test(test.id)
             self.writer.flush()
-            if self.plan.mode != "plain":
+            if self.plan.is_traced:
                 self.chance.seed(test.slot)
 
     def _switch_to(self, test: str) -> None:
@@ -198,7 +202,7 @@ class Session:
                 self.writer.emit({"e": "late", "files": [file for _, file, _ in fresh]})
 
     def state_matters(self) -> bool:
-        return self.plan.mode != "plain" and (self.plan.state or self.plan.reach or self.tracing.awoke)
+        return self.plan.is_traced and (self.plan.state or self.plan.reach or self.tracing.awoke)
 
     def _describe(self, moment: str, modules: Iterable[tuple[str, str, dict[str, Any]]]) -> None:
         if self.state_matters():
