@@ -1,0 +1,1 @@
+"""Rust, tested with cargo."""

@@ -1,0 +1,66 @@
+"""Tells the product's files from those of its tests, by cargo's conventions."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from realdiff.languages.rust.outliner import is_only_for_tests
+
+_HARNESS_FOLDERS = ("tests", "benches", "examples")
+_TEST_MODULE = re.compile(r"tests?|\w+_tests?|test_\w+")
+_PROJECT_FILES = re.compile(r"(?:^|/)(?:Cargo\.(?:toml|lock)|rust-toolchain(?:\.toml)?|\.cargo/config(?:\.toml)?)$")
+
+
+def is_project_file(path: str) -> bool:
+    return bool(_PROJECT_FILES.search(path))
+
+
+class Layout:
+    def __init__(self, repo: Path, files: Sequence[str]) -> None:
+        self._repo = repo
+        self._vendored = tuple(
+            f"{posixpath.dirname(path)}/" for path in files if path.endswith("/.cargo-checksum.json")
+        )
+        self.manifests = [path for path in files if f"/{path}".endswith("/Cargo.toml") and not self.is_vendored(path)]
+        self._packages = {PurePosixPath(path).parent for path in self.manifests}
+        self._test_modules: dict[PurePosixPath, bool] = {}
+
+    def is_vendored(self, path: str) -> bool:
+        return path.startswith(self._vendored)
+
+    def package_of(self, path: str) -> PurePosixPath | None:
+        return next((folder for folder in PurePosixPath(path).parents if folder in self._packages), None)
+
+    def is_build_script(self, path: str) -> bool:
+        return PurePosixPath(path).name == "build.rs" and PurePosixPath(path).parent in self._packages
+
+    def is_test(self, path: str) -> bool:
+        file = PurePosixPath(path)
+        if any(folder.name in _HARNESS_FOLDERS and folder.parent in self._packages for folder in file.parents):
+            return True
+        package = self.package_of(path)
+        modules = [file.with_suffix(""), *file.parents] if file.suffix == ".rs" else file.parents
+        inside = (module for module in modules if package and package in module.parent.parents)
+        return any(map(self._is_test_module, inside))
+
+    def _is_test_module(self, module: PurePosixPath) -> bool:
+        if module not in self._test_modules:
+            self._test_modules[module] = self._is_declared_for_tests(module)
+        return self._test_modules[module]
+
+    def _is_declared_for_tests(self, module: PurePosixPath) -> bool:
+        """Where the user's checkout does not declare it, its name has to tell."""
+        declaration = re.compile(rf"((?:#\[[^\]]*\]\s*)*)(?:pub(?:\([^)]*\))?\s+)?mod\s+{re.escape(module.name)}\s*;")
+        folder = self._repo / module.parent
+        for parent in (folder.with_suffix(".rs"), folder / "mod.rs", folder / "lib.rs", folder / "main.rs"):
+            with suppress(OSError):
+                if found := declaration.search(parent.read_text(errors="replace")):
+                    return any(map(is_only_for_tests, re.findall(r"#\[[^\]]*\]", found[1])))
+        return bool(_TEST_MODULE.fullmatch(module.name))
+
+    def module_path(self, path: str) -> list[str]:
+        """As code in its package names it, after `crate`."""
+        parts = PurePosixPath(path).with_suffix("").relative_to(self.package_of(path) or ".").parts
+        return [part for part in parts[parts[:1] == ("src",) :] if part not in ("mod", "lib", "main")]
