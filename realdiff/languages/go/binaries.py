@@ -1,0 +1,69 @@
+"""The test binaries that `go test` links, kept so that every later run only has to start them."""
+
+import os
+import posixpath
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from realdiff.languages.toolchain import Launch
+from realdiff.trace.plan import Selection
+
+_ASSIGNMENTS = r"""(?:\w+=(?:'[^']*'|"[^"$`]*"|[^\s'"$`;&|])*\s+)*"""
+_ARGUMENTS = r"""(?:'[^']*'|"[^"`]*"|\$\(go list [^()]*\)|[^'"`;&|<>()\n])*"""
+_STEP = rf"\s*{_ASSIGNMENTS}(?:go(?: -C \S+)? test|gotestsum|cd)\b{_ARGUMENTS}"
+_ONLY_GO_TEST = re.compile(rf"{_STEP}(?:(?:&&|;|\n){_STEP})*\s*")
+# What the shell, the go command and our stand-in set for themselves.
+_INCIDENTAL = ("PWD", "OLDPWD", "PATH", "SHLVL", "_")
+
+
+@dataclass(frozen=True)
+class Binary:
+    folder: str
+    """Of its package, relative to the checkout."""
+    command: list[str]
+    variables: dict[str, str]
+    """Those that the test command set for it."""
+
+
+def only_runs_go_test(command: str) -> bool:
+    """Whether starting the binaries does all that the command does. A script may also start a database, say."""
+    return bool(_ONLY_GO_TEST.fullmatch(command)) and "REALDIFF_SLOT" not in command
+
+
+def kept_binaries(kept: Path, tree: Path, given: Mapping[str, str]) -> list[Binary]:
+    """Reads what tracers/go/bin/keep wrote."""
+    binaries = []
+    for folder in kept.iterdir():
+        cwd, program, *arguments = _entries(folder / "command")
+        variables = dict(entry.partition("=")[::2] for entry in _entries(folder / "variables"))
+        own = {name: value for name, value in variables.items() if given.get(name) != value and name not in _INCIDENTAL}
+        command = [str(folder / Path(program).name), *arguments]
+        binaries.append(Binary(os.path.relpath(os.path.realpath(cwd), tree.resolve()), command, own))
+    return sorted(binaries, key=lambda binary: (binary.folder, binary.command[1:]))
+
+
+def _entries(file: Path) -> list[str]:
+    return os.fsdecode(file.read_bytes()).split("\0")[:-1]
+
+
+def needed(binaries: Sequence[Binary], selection: Selection, test_files: Sequence[str]) -> list[Binary]:
+    """One is started even if no test is needed, as a run without a runner would be refused."""
+    files = set(test_files if selection.only_files is None else selection.only_files) - selection.skip_files
+    folders = {posixpath.dirname(file) or "." for file in files}
+    return [binary for binary in binaries if binary.folder in folders] or list(binaries[:1])
+
+
+async def run_binaries(binaries: Sequence[Binary], launch: Launch, built: Path) -> int:
+    """One after another, as a run has one core. The status is that of the last to fail."""
+    lines = ["status=0"]
+    for binary in binaries:
+        assignments = [f"{name}={value}" for name, value in binary.variables.items()]
+        words = [word.replace(str(built), launch.plan.root) for word in [*assignments, *binary.command]]
+        folder = shlex.quote(os.path.normpath(f"{launch.plan.root}/{binary.folder}"))
+        lines.append(f"cd {folder} && {'env ' * bool(assignments)}{shlex.join(words)} || status=$?")
+    script = Path(launch.plan.output, "run.sh")
+    script.write_bytes(os.fsencode("\n".join([*lines, "exit $status\n"])))
+    return await launch.shell(f". {shlex.quote(str(script))}")

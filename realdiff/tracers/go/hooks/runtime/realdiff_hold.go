@@ -1,0 +1,52 @@
+// Lets the tracer read what other goroutines write.
+//
+// The program runs on one processor, and a goroutine that holds is never preempted, so nothing changes beneath it.
+// Another may have been preempted halfway through writing a map. Reading that map is a fatal error, which becomes an
+// ordinary panic for the holder.
+
+package runtime
+
+var (
+	realdiffHolder     guintptr
+	realdiffProcessors int
+	// A variable, as fatal is called where the compiler forbids what a panic needs.
+	realdiffPanic func(message string)
+)
+
+// RealdiffUseOneProcessor keeps up the appearance of the others: GOMAXPROCS goes on answering as before.
+func RealdiffUseOneProcessor() {
+	realdiffPanic = func(message string) { panic(plainError(message)) }
+	realdiffProcessors = GOMAXPROCS(1)
+}
+
+func realdiffSetProcessors(count int) int {
+	before := realdiffProcessors
+	if count > 0 {
+		realdiffProcessors = count
+	}
+	return before
+}
+
+// RealdiffHold is also the tracer's one lock. It is only ever contended where the holder had to block.
+func RealdiffHold() {
+	var self guintptr
+	self.set(getg())
+	for !realdiffHolder.cas(0, self) {
+		Gosched()
+	}
+	realdiffHideFromRaces()
+}
+
+func RealdiffRelease() {
+	realdiffShowToRaces()
+	gp := getg()
+	realdiffHolder.cas(realdiffHolder, 0)
+	if gp.preempt {
+		gp.stackguard0 = stackPreempt
+	}
+}
+
+//go:nosplit
+func realdiffHolds(gp *g) bool {
+	return realdiffProcessors != 0 && gp != nil && realdiffHolder.ptr() == gp
+}

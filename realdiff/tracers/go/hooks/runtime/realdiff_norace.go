@@ -1,0 +1,7 @@
+//go:build !race
+
+package runtime
+
+func realdiffHideFromRaces() {}
+
+func realdiffShowToRaces() {}
