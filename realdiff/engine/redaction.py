@@ -139,7 +139,7 @@ class Redactor:
                 self._learn(text)
             elif (node := value.node(item)) and item[0] not in seen:
                 seen.add(item[0])
-                if everything or node.kind != "record":
+                if everything or node.kind != "record" or node.keys == [CONTENT]:
                     waiting += node.items
             elif everything and type(item) in (int, float):
                 self._learn(repr(item))
