@@ -1,0 +1,185 @@
+"""Node behind the toolchain protocol."""
+
+import os
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import anyio
+import msgspec
+
+from realdiff.edits.model import Edits
+from realdiff.errors import RefusalError
+from realdiff.files import write_atomically
+from realdiff.languages.detection import Project
+from realdiff.languages.instrumented.toolchain import InstrumentedToolchain
+from realdiff.languages.node import grammar, launching, layout
+from realdiff.languages.node.building import Builder, Overlay
+from realdiff.languages.node.imports import add_imported_edits
+from realdiff.languages.node.installation import Installation, install
+from realdiff.languages.node.linking import installed_versions, link_dependencies
+from realdiff.languages.node.modules import Module
+from realdiff.languages.node.packages import MANIFEST, Packages
+from realdiff.languages.node.recipe import recipe_for
+from realdiff.languages.node.reproducing import command_for
+from realdiff.languages.node.rewriting import Rewriting
+from realdiff.languages.node.runtime import Runtime, find_runtime
+from realdiff.languages.node.scripts import Step
+from realdiff.languages.node.suites import Suite
+from realdiff.languages.syntax.outlining import Source
+from realdiff.languages.toolchain import Dependencies, Launch, tracer_digest
+from realdiff.sides import SIDES, Side
+from realdiff.trace.events import Code
+from realdiff.trace.plan import Focus, Scope, Site
+
+
+@dataclass
+class _Side:
+    tree: Path
+    installation: Installation
+    steps: list[Step]
+
+    @property
+    def tests(self) -> list[Step]:
+        return [step for step in self.steps if step.kind == "test"]
+
+
+class NodeToolchain(InstrumentedToolchain):
+    source_patterns = layout.SOURCE_PATTERNS
+
+    def __init__(self, project: Project, repo: Path, files: Sequence[str], env: Mapping[str, str]) -> None:
+        # The configured build must be given the probes too, so it is run here.
+        super().__init__(replace(project, build=None), repo, files, env)
+        self._configured = project
+        self._tracked = frozenset(files)
+        self._runtime = Runtime("", "")
+        self._scratch = Path()
+        self._sides: dict[Side, _Side] = {}
+        self._rewritings: dict[Side, Rewriting] = {}
+        self._overlays: dict[Side, Overlay] = {}
+        self._titles: dict[str, list[tuple[str, str]]] = {}
+
+    def is_source(self, path: str) -> bool:
+        return layout.is_source(path) and path in self._tracked
+
+    def is_test(self, path: str) -> bool:
+        return layout.is_test(self.project, path)
+
+    def holds_tests(self, path: str) -> bool:
+        return layout.holds_tests(self.project, path)
+
+    def is_project_file(self, path: str) -> bool:
+        return layout.is_project_file(path)
+
+    def parse(self, path: str, content: bytes) -> Source:
+        root = grammar.parse(path, content)
+        if not self.is_test(path):
+            return Module(root)
+        suite = Suite(root)
+        self._titles.setdefault(path, []).extend(suite.titles)
+        return suite
+
+    def _test_sources(self, tree: Path) -> list[str]:
+        tests = (path for path in self.files if self.is_source(path) and self.is_test(path))
+        return [path for path in tests if (tree / path).is_file() and not (tree / path).is_symlink()]
+
+    async def prepare(self, trees: Mapping[Side, Path], logs: Path) -> Dependencies:
+        self._runtime = await find_runtime(self.repo / self.project.workdir, self.repo, self.env)
+        self._scratch = logs / "node"
+        launching.write_launcher(self._scratch / "bin", self._runtime.executable)
+        manifests = [
+            path for path in self.files if posixpath.basename(path) == MANIFEST and "node_modules/" not in path
+        ]
+        versions: dict[Side, dict[str, str]] = {}
+        for side in SIDES:
+            packages = Packages(trees[side], self.project.workdir, manifests)
+            log = logs / f"environment-{side}.log"
+            installed = await install(packages, self.files, self.repo, self._runtime.version, self.env, log)
+            await anyio.to_thread.run_sync(link_dependencies, packages, installed.folder)
+            steps = recipe_for(self._configured, packages, self._test_sources(trees[side]))
+            self._sides[side] = _Side(trees[side], installed, steps)
+            versions[side] = installed_versions(packages, installed.folder) if installed.folder else {}
+        old, new = (versions[side] for side in SIDES)
+        changed = sorted(name for name in old.keys() & new.keys() if old[name] != new[name])
+        return Dependencies(
+            packages=frozenset(changed),
+            descriptions=[f"{name} {old[name]} -> {new[name]}" for name in changed],
+            # Any package may have changed beneath those that the project names.
+            untraceable=self._sides["base"].installation != self._sides["change"].installation,
+            notes=self._untraced_runners(),
+        )
+
+    def _untraced_runners(self) -> list[str]:
+        change = self._sides["change"]
+        foreign = ", ".join(f"`{step.command}`" for step in change.steps if step.kind == "foreign")
+        if not change.tests:
+            raise RefusalError(
+                f"`{self.project.test}` runs {foreign or 'no tests'}. realdiff traces Jest, Vitest, Mocha, node:test.",
+                "If the project has tests for one of those, set `test:` in .realdiff/config.yml.",
+            )
+        return [f"{foreign} was left out, as realdiff cannot trace that runner."] if foreign else []
+
+    async def build(self, side: Side, tree: Path, log: Path) -> bool:
+        product = await self.read_product(side, tree)
+        contents = {path: (tree / path).read_bytes() for path in product.sources}
+        rewriting = self._rewritings[side] = await anyio.to_thread.run_sync(Rewriting, product, contents)
+        builder = Builder(side, tree, self._sides[side].steps, self.variables(side, tree, None), log)
+        typed = [path for path in self._test_sources(tree) if "fixtures" not in path]
+        self._overlays[side] = await builder.build(rewriting.files, typed)
+        return False
+
+    def add_indirect_edits(self, edits: Edits) -> None:
+        super().add_indirect_edits(edits)
+        while any(add_imported_edits(edits, product) for product in self.products.values()):
+            super().add_indirect_edits(edits)
+
+    def sites(self, side: Side, focus: Focus, scope: Scope) -> list[Site]:
+        return self._rewritings[side].sites(focus, scope)
+
+    def code(self, side: Side) -> list[Code]:
+        return self._rewritings[side].code()
+
+    def identity(self, side: Side) -> str:
+        installed = self._sides[side].installation.key
+        options = self.env.get("NODE_OPTIONS", "")
+        return f"{tracer_digest('node')} {self._runtime.version} {installed} {self._configured.build} {options}"
+
+    def variables(self, side: Side, tree: Path, plan: Path | None) -> dict[str, str]:
+        inherited = re.compile(r"REALDIFF_(PLAN|PROBES|CHILD|BOARD|TEST)$|NODE_TEST_CONTEXT|NODE_V8_COVERAGE")
+        variables = {name: text for name, text in self.env.items() if not inherited.match(name)}
+        first = self._scratch / "bin" if plan else Path(self._runtime.executable).parent
+        variables["PATH"] = os.pathsep.join([str(first), variables.get("PATH", os.defpath)])
+        # Node 22 and later keep compiled code there, which every start of a runner is quicker for.
+        variables.setdefault("NODE_COMPILE_CACHE", str(self._scratch / "compiled"))
+        if plan is None:
+            return variables
+        options = f"{launching.PRELOAD} {variables.get('NODE_OPTIONS', '')}".strip()
+        table = self._scratch / f"probes-{side}.json"
+        return variables | {"REALDIFF_PLAN": str(plan), "REALDIFF_PROBES": str(table), "NODE_OPTIONS": options}
+
+    async def run(self, launch: Launch) -> int:
+        side, table = launch.side, Path(launch.variables["REALDIFF_PROBES"])
+        if not table.exists():
+            places = {"originals": str(self._sides[side].tree), "cache": str(self._scratch)}
+            tests = {"titles": self._titles, "dataReaders": self._data_readers(side, launch.plan.focus)}
+            write_atomically(table, msgspec.json.encode({**self._rewritings[side].table, **places, **tests}))
+        if launch.plan.mode != "plain":
+            await anyio.to_thread.run_sync(self._overlays[side].lay_over, Path(launch.plan.root))
+        return await launching.run_tests(launch, self._sides[side].tests)
+
+    def _data_readers(self, side: Side, focus: Focus) -> list[str]:
+        """The test files that import edited data, or whose snapshots were edited. The runner reads those for them."""
+        tree, names = self._sides[side].tree, [posixpath.basename(path) for path in focus.test_data]
+        imported = [name.removesuffix(".json").encode() for name in names if name.endswith(".json")]
+
+        def reads(path: str) -> bool:
+            source = (tree / path).read_bytes() if imported else b""
+            return f"{posixpath.basename(path)}.snap" in names or any(b"/" + name in source for name in imported)
+
+        return list(filter(reads, self._test_sources(tree))) if names else []
+
+    def command_for(self, test: str) -> str:
+        steps = self._sides["change"].tests if self._sides else []
+        return command_for(test, steps) or self.project.test
