@@ -73,9 +73,8 @@ class Build:
 
     def _in_checkout(self, path: str, cwd: Path) -> str:
         """The compiler names a file by the checkout's copy or by the overlay's."""
-        file = Path(os.path.normpath(cwd / path))
-        root = self.folder / "source" if file.is_relative_to(self.folder / "source") else self.tree
-        return os.path.relpath(file, root)
+        _, is_rewritten, file = path.partition(f"/{self.folder.name}/source/")
+        return file if is_rewritten else os.path.relpath(cwd / path, self.tree)
 
 
 def _plain_text(output: str) -> str:
