@@ -32,7 +32,7 @@ class Outcome:
         return "raised" in self.note and not self.note["is_deliberate"]
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
     example: Term
     runs: dict[Side, list[Outcome]] = field(default_factory=lambda: {side: [] for side in SIDES})

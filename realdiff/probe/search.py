@@ -6,7 +6,7 @@ from typing import Literal
 
 import anyio
 
-from realdiff.engine.changes import MOST_RUNS, Assessment, Change
+from realdiff.engine.changes import MOST_RUNS, Assessment, Change, Pattern
 from realdiff.probe import bench as benches
 from realdiff.probe.bench import Bench, Outcome, Trial
 from realdiff.probe.doors import Door
@@ -22,7 +22,7 @@ LIMITS = ("time", "memory", "recursion", "crash")
 _FIRST_BATCH, _BATCH = 30, 120
 _SLOW_SECONDS = 0.05
 _MOST_STOPS = {"effect": 40, "time": 4, "crash": 10, "memory": 10, "hook": 1}
-_MOST_CANDIDATES, _MOST_REPLAYS = 3, 3
+_MOST_TRIED_ALONE, _MOST_CANDIDATES, _MOST_REPLAYS = 8, 3, 3
 _PROCESSES = 3
 
 
@@ -42,6 +42,7 @@ class Tally:
     compared: int = 0
     noisy: int = 0
     """Those whose whole result varies on the base."""
+    noise: set[Pattern] = field(default_factory=set)
     stops: Counter[str] = field(default_factory=Counter)
     first_stops: dict[str, Outcome] = field(default_factory=dict)
     first_rejection: Trial | None = None
@@ -103,23 +104,33 @@ class Search:
 
     async def _examine(self, trials: list[Trial]) -> Divergence | None:
         """The batch shared a process, so each difference must show again in a new one."""
-        suspects = [trial for trial in trials if self.judge.change_in(trial)]
-        alone = await self.bench.tried(self.door, [each.example for each in _simplest(suspects, 12)], apart=True)
-        for trial in _simplest(await self._differing(alone, apart=True), _MOST_CANDIDATES):
+        await self._note_limits(trials)
+        if not any(map(self.judge.change_in, trials)):
+            return None
+        clear, unclear = await self._beside_noise(trials)
+        examples = [
+            each.example for each in [*_simplest(clear, _MOST_TRIED_ALONE), *_simplest(unclear, _MOST_CANDIDATES)]
+        ]
+        alone = await self.bench.tried(self.door, examples, apart=True)
+        for trial in (await self._differing(alone, apart=True))[:_MOST_CANDIDATES]:
             if found := await self._settle(trial):
                 return found
-        noisy = await self._noisy(suspects)
-        for trial in _simplest([each for each in suspects if not noisy and self.judge.change_in(each)], 1):
-            if found := await self._settle_in_company(trial, trials[: trials.index(trial)]):
-                return found
-        await self._note_limits(trials)
+        for trial in _simplest(clear, 1):
+            return await self._settle_in_company(trial, trials[: trials.index(trial)])
         return None
 
-    async def _noisy(self, suspects: list[Trial]) -> bool:
-        await self.bench.run(self.door, suspects, ["base"])
-        noise = [self.judge.assessment(trial).noise for trial in suspects]
-        self.tally.noisy += sum(any(pattern == ("return",) for _, pattern in each) for each in noise)
-        return any(noise)
+    async def _beside_noise(self, trials: list[Trial]) -> tuple[list[Trial], list[Trial]]:
+        """Those that differ where the base never varies, and those that may differ by luck."""
+        await self.bench.run(self.door, trials, ["base"])
+        assessments = list(map(self.judge.assessment, trials))
+        self.tally.noisy += sum(any(pattern == ("return",) for _, pattern in each.noise) for each in assessments)
+        self.tally.noise.update(*(each.noise for each in assessments))
+        clear: list[Trial] = []
+        unclear: list[Trial] = []
+        for trial, assessment in zip(trials, assessments, strict=True):
+            for patterns in assessment.patterns:
+                (unclear if patterns <= self.tally.noise else clear).append(trial)
+        return clear, unclear
 
     async def _settle(self, trial: Trial) -> Divergence | None:
         await self._repeat(self.bench, trial, MOST_RUNS // _PROCESSES)

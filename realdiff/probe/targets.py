@@ -10,6 +10,7 @@ from realdiff.edits.model import Edits
 from realdiff.edits.outline import Outline, Part
 from realdiff.edits.source import last_name
 from realdiff.errors import RefusalError
+from realdiff.probe.settings import HOOKS_FILE
 from realdiff.sides import SIDES, Side
 
 Members = dict[Side, str]
@@ -65,7 +66,7 @@ class Catalogue:
 
     async def _read(self, files: Iterable[str]) -> None:
         toolchain, sources = self._subject.toolchain, self._subject.committed
-        product = sorted(file for file in files if not toolchain.is_test(file))
+        product = sorted(file for file in files if not toolchain.is_test(file) and file != HOOKS_FILE)
         found = [(side, file, await sources.read(side, file)) for file in product for side in SIDES]
         present = [(side, file, text) for side, file, text in found if text is not None]
         outlines: list[Outline] = await toolchain.outline([(file, text) for _, file, text in present])

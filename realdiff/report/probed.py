@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from realdiff.findings import GENERATED, Evidence, Probe, ProbeTarget
-from realdiff.report.text import counted, difference_text, short_name
+from realdiff.report.text import counted, difference_text, located, short_name
 
 
 def is_generated(evidence: Evidence) -> bool:
@@ -27,7 +27,7 @@ def probe_topics(probe: Probe | None) -> Iterator[tuple[str, list[str]]]:
     yield "No divergence", [_quiet(each) for each in targets if each.status == "no_divergence_observed"]
     yield (
         "Inconclusive",
-        [f"{short_name(each.member_name)}: {each.reason}. {each.remedy}" for each in targets if each.reason],
+        [f"{_named(each)}: {each.reason}. {each.remedy}" for each in targets if each.reason],
     )
     yield (
         "Exploratory",
@@ -39,10 +39,14 @@ def probe_topics(probe: Probe | None) -> Iterator[tuple[str, list[str]]]:
     )
 
 
+def _named(target: ProbeTarget) -> str:
+    return f"{short_name(target.member_name)} ({located(target.file_path, target.line)})"
+
+
 def _quiet(target: ProbeTarget) -> str:
     lines, guessed = target.unreached_lines, target.guessed_parameters
     remarks = [
-        f"{short_name(target.member_name)}: none observed on {counted(target.compared, 'input')}",
+        f"{_named(target)}: none observed on {counted(target.compared, 'input')}",
         f"none ran edited line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:6]))}" * bool(lines),
         f"the type of {', '.join(guessed)} was guessed" * bool(guessed),
     ]

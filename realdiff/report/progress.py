@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _BRIEF_SECONDS = 0.5
 _MOST_ANNOUNCED = 10
 _BAR = 20
+_COORDINATORS = ("confirm", "probe")
 
 
 class Progress:
@@ -40,7 +41,8 @@ class Progress:
                 self._announced += 1
                 member = event.member
                 place, difference = located(member.file_path, member.line), member.evidence[0].differences[0]
-                self._write(safe(f"  found   {member.attribution} {short_name(member.member_name)}  {place}"))
+                kind = "divergent" if member.witness else member.attribution
+                self._write(safe(f"  found   {kind} {short_name(member.member_name)}  {place}"))
                 self._write(safe(f"          {difference_text(difference)}"))
             case RetractedEvent():
                 self._write(safe(f"  revised {short_name(event.member_name)}: {event.reason}"))
@@ -48,8 +50,8 @@ class Progress:
     def _is_worth_a_line(self, event: StageEvent) -> bool:
         if event.state != "done":
             return event.state == "failed" or (event.state == "skipped" and not self._is_live)
-        if event.name.startswith(("repeat", "confirm")):
-            return not self._is_live and event.name != "confirm"
+        if event.name.startswith("repeat") or event.name in _COORDINATORS:
+            return not self._is_live and event.name not in _COORDINATORS
         return event.seconds >= _BRIEF_SECONDS or event.name.startswith(("survey", "reach"))
 
     def board(self) -> RenderableType:
@@ -57,7 +59,7 @@ class Progress:
 
         rows = []
         for name, (began, finished, total) in list(self.running.items()):
-            if name != "confirm":
+            if name not in _COORDINATORS:
                 filled = _BAR * finished // total if total else 0
                 bar = f"[{'#' * filled:<{_BAR}}] {finished}/{total}" if total else ""
                 rows.append(f"  running {safe(name):<18} {time.monotonic() - began:5.1f} s  {bar}")

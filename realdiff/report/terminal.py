@@ -133,7 +133,9 @@ def _members(findings: Findings) -> Iterator[Line]:
     for number, member in zip(numbers, findings.members, strict=True):
         if number not in full | brief:
             continue
-        if member.causes[0] != cause:
+        if member.witness and member.causes[0].name == member.member_name:
+            cause = None
+        elif member.causes[0] != cause:
             cause, was_full = member.causes[0], True
             yield from [Line(), Line("Cause: ", cause_text(cause), "strong")]
         yield from [Line()] * (was_full or number in full)
@@ -141,6 +143,8 @@ def _members(findings: Findings) -> Iterator[Line]:
         yield _title(member, number)
         if number in full:
             yield from _summary_of(member)
+        else:
+            yield from _call(member)
     if hidden := len(numbers) - len(full | brief):
         yield Line("  ", f"and {counted(hidden, 'more member')} in the findings file")
 
