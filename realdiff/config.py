@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from realdiff.errors import RefusalError
+from realdiff.probe.settings import ProbeSettings
 
 CONFIG_FILE = ".realdiff/config.yml"
 DEFAULT_BASELINE = ".realdiff/baseline.yml"
@@ -77,13 +78,14 @@ class Config(BaseModel):
     baseline: RepositoryPath | dict[str, Any] | None = None
     copy_files: RepositoryPaths = Field(default_factory=list)
     serial: bool = False
+    probe: ProbeSettings = Field(default_factory=ProbeSettings)
 
     @field_validator("language", mode="before")
     @classmethod
     def _in_any_letter_case(cls, value: Any) -> Any:
         return value.strip().lower() if isinstance(value, str) else value
 
-    @field_validator("redaction", mode="before")
+    @field_validator("redaction", "probe", mode="before")
     @classmethod
     def _may_be_left_empty(cls, value: Any) -> Any:
         return {} if value is None else value
