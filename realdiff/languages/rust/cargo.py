@@ -47,10 +47,11 @@ class Cargo:
     async def run(self, arguments: Sequence[str], cwd: Path, variables: Mapping[str, str], log: Path) -> None:
         await run_process(["cargo", *self.command.toolchain, *arguments], cwd=cwd, env=variables, log=log)
 
-    async def build_dependencies(self, tree: Path, cwd: Path, target: Path, log: Path) -> None:
-        """Fails on reaching the project's own crates. Any other failure comes up again when a side is built."""
+    async def build_dependencies(self, tree: Path, cwd: Path, target: Path, log: Path) -> bool:
+        """Says whether it got as far as the project's own crates, which the wrapper refuses."""
         refusal = {"RUSTC_WRAPPER": str(self.wrappers / "rustc"), "REALDIFF_REFUSED_TREE": str(tree)}
         await self.run(["build", "--keep-going", *self.command.build_flags], cwd, self.variables(target) | refusal, log)
+        return "realdiff: not a dependency" in log.read_text(errors="replace")
 
     def test_variables(self, target: Path, runtime: Path | None) -> dict[str, str]:
         variables = self.variables(target)

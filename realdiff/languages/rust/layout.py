@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from realdiff.languages.rust.manifests import build_script, is_macro_crate, read_table
 from realdiff.languages.rust.outliner import is_only_for_tests
 
 _HARNESS_FOLDERS = ("tests", "benches", "examples")
+_SHARED_BY_TESTS = re.compile(r"/(?:test_?)?(?:common|support|utils?|helpers?|macros|fixtures|data)(?:/|\.rs$)")
 _TEST_MODULE = re.compile(r"tests?|\w+_tests?|test_\w+")
 _PROJECT_FILES = re.compile(r"(?:^|/)(?:Cargo\.(?:toml|lock)|rust-toolchain(?:\.toml)?|\.cargo/config(?:\.toml)?)$")
 
@@ -19,7 +21,7 @@ def is_project_file(path: str) -> bool:
 
 class Layout:
     def __init__(self, repo: Path, files: Sequence[str]) -> None:
-        self._repo = repo
+        self._repo, self._files = repo, files
         self._vendored = tuple(
             f"{posixpath.dirname(path)}/" for path in files if path.endswith("/.cargo-checksum.json")
         )
@@ -33,8 +35,20 @@ class Layout:
     def package_of(self, path: str) -> PurePosixPath | None:
         return next((folder for folder in PurePosixPath(path).parents if folder in self._packages), None)
 
-    def is_build_script(self, path: str) -> bool:
-        return PurePosixPath(path).name == "build.rs" and PurePosixPath(path).parent in self._packages
+    def is_source(self, path: str) -> bool:
+        return path.endswith(".rs") and not self.is_vendored(path)
+
+    def compile_time_sources(self, tree: Path) -> set[str]:
+        """Those of build scripts and procedural macros."""
+        tables = {package: read_table(tree / package / "Cargo.toml") for package in self._packages}
+        macros = {package for package, table in tables.items() if is_macro_crate(table)}
+        scripts = {str(package / build_script(table)) for package, table in tables.items()}
+        sources = (path for path in self._files if self.is_source(path) and not self.is_test(path))
+        return {path for path in sources if path in scripts or self.package_of(path) in macros}
+
+    def holds_tests(self, path: str) -> bool:
+        """Any file may, except what several of the tests' files share."""
+        return not (self.is_test(path) and _SHARED_BY_TESTS.search(path))
 
     def is_test(self, path: str) -> bool:
         file = PurePosixPath(path)
@@ -60,7 +74,10 @@ class Layout:
                     return any(map(is_only_for_tests, re.findall(r"#\[[^\]]*\]", found[1])))
         return bool(_TEST_MODULE.fullmatch(module.name))
 
-    def module_path(self, path: str) -> list[str]:
-        """As code in its package names it, after `crate`."""
-        parts = PurePosixPath(path).with_suffix("").relative_to(self.package_of(path) or ".").parts
-        return [part for part in parts[parts[:1] == ("src",) :] if part not in ("mod", "lib", "main")]
+    def module_paths(self, path: str) -> list[str]:
+        """The ways in which code names the file's module, with dots."""
+        package = self.package_of(path) or PurePosixPath()
+        parts = PurePosixPath(path).with_suffix("").relative_to(package).parts
+        module = [part for part in parts[parts[:1] == ("src",) :] if part not in ("mod", "lib", "main")]
+        crate = str(read_table(self._repo / package / "Cargo.toml").get("package", {}).get("name", ""))
+        return [".".join([*first, *module]) for first in ([], ["crate"], [crate.replace("-", "_")])]

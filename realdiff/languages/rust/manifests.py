@@ -24,6 +24,11 @@ def is_macro_crate(manifest: Table) -> bool:
     return bool(library.get("proc-macro") or library.get("proc_macro") or "proc-macro" in library.get("crate-type", ()))
 
 
+def build_script(manifest: Table) -> str:
+    script = manifest.get("package", {}).get("build")
+    return script if isinstance(script, str) else "build.rs"
+
+
 def dependencies(table: Table) -> Iterator[tuple[str, Table]]:
     """Of every kind and target, and those of a workspace or a patch."""
     for key, inner in table.items():

@@ -18,6 +18,7 @@ _MOST_LINES = 40
 class Output:
     is_built: bool = False
     executables: dict[str, "Artifact"] = field(default_factory=dict)
+    packages: set[Path] = field(default_factory=set)
     diagnostics: list[dict[str, Any]] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
     """The lines that are not JSON: cargo's own, and rustdoc's."""
@@ -68,7 +69,9 @@ def read_output(log: Path) -> Output:
             output.is_built = message["success"]
         elif message["reason"] == "compiler-message":
             output.diagnostics.append(message["message"])
-        elif message["reason"] == "compiler-artifact" and message["executable"]:
+        elif message["reason"] == "compiler-artifact":
+            output.packages.add(Path(message["manifest_path"]).parent)
+        if message["reason"] == "compiler-artifact" and message["executable"]:
             target, (place, _, package) = message["target"], message["package_id"].rpartition("#")
             name = package.partition("@")[0] if "@" in package else place.rpartition("/")[2]
             output.executables[message["executable"]] = Artifact(

@@ -16,6 +16,7 @@ from realdiff.languages.syntax.grammar import Assertion, Grammar, descendants, i
 from realdiff.languages.syntax.outlining import Definition, Source
 
 EXAMPLE = "(example)"
+GENERATED = "a macro generates it"
 STATIC_MACROS = ("thread_local", "lazy_static")
 _ONLY_IN_TESTS = re.compile(r"#!?\[\s*cfg\s*\(\s*(?:all\s*\((?:[^()]|\([^()]*\))*?(?<![\w\"=-]))?(?:doc)?test\s*[,)]")
 _TEST = re.compile(r"#\[\s*(?:\w+::)*(?:test|bench|quickcheck|proptest|rstest|test_case|test_matrix|fixture)\b")
@@ -187,7 +188,7 @@ class _Walk:
             self._add(place, "value", f"{macro}!", item)
         else:
             first = next((text_of(each) for each in descendants(tree or invocation) if is_name(each)), "")
-            self._add(place, "member", f"{macro}!({first})", item).untraceable = "a macro generates it"
+            self._add(place, "member", f"{macro}!({first})", item).untraceable = GENERATED
 
     def _expansion(self, group: Node | None, place: _Place) -> bool:
         """Walks the parts of a macro's tokens that read as items. Says whether there were any."""

@@ -18,7 +18,14 @@ _TRANSPARENT_MACROS = frozenset(
     "unimplemented unreachable vec write writeln".split()
 )
 _OWN_BODIES = ("closure_expression", "async_block", "gen_block", "function_item", "const_block", "macro_definition")
-_CALLABLE = re.compile(r"\bimpl\b.*\b(?:Async)?Fn(?:Mut|Once)?\b")
+_CALLABLE = re.compile(r"\bimpl\b[^<>]*\b(?:Async)?Fn(?:Mut|Once)?\b")
+_ITERATOR = r"(?:\w+::)*(?:DoubleEnded|ExactSize|Fused)?Iterator<"
+# How a result that has yet to do its work is handed on, by the type that is declared for it.
+_LAZY = {
+    re.compile(rf"impl (?:'\w+ \+ )?(?:{_ITERATOR}|(?:\w+::)*Future<)"): "",
+    re.compile(rf"(?:\w+::)*Box<dyn {_ITERATOR}"): ".boxed()",
+    re.compile(r"(?:\w+::)*(?:Pin<(?:\w+::)*Box<dyn (?:\w+::)*Future<|(?:Local)?BoxFuture<)"): ".pinned()",
+}
 _LABEL = "'__realdiff"
 
 
@@ -77,7 +84,7 @@ class Function:
     def _block(self, site: int) -> list[Splice]:
         """With each `return` in sight, the body becomes a block to break out of."""
         label = f"{_LABEL}: " if self._returns else ""
-        splices = self._plain(site, f"let __result{self._annotation(':')} = {label}{{", f"}}; {self._leave} __result")
+        splices = self._plain(site, f"let __result{self._annotation(':')} = {label}{{", f"}}; {self._leave}")
         for each in self._returns:
             splices.append(instead_of(each.children[0], f"break {_LABEL} "))
         return splices
@@ -94,7 +101,7 @@ class Function:
             f"{self._entry('enter', site)} let __once = {RUNTIME}::Once; "
             f"let __result = (move ||{self._annotation(' ->')} {{ let __once = __once; {self._captured()} {{"
         )
-        return [*self._renamed(), *self._wrapped(opening, f"}}; __result }})(); {self._leave} __result")]
+        return [*self._renamed(), *self._wrapped(opening, f"}}; __result }})(); {self._leave}")]
 
     def _task(self, site: int) -> list[Splice]:
         result = self._result_type
@@ -114,7 +121,11 @@ class Function:
 
     @property
     def _leave(self) -> str:
-        return "__probe.leave_with(&__result);" if self._result_type == "_" else "__probe.leave(&__result);"
+        declared = one_line(field(self._node, "return_type"))
+        for pattern, conversion in _LAZY.items() if not has_modifier(self._node, "const") else ():
+            if pattern.match(declared):
+                return f"__probe.leave_lazily(__result){conversion}"
+        return f"__probe.{'leave_with' if self._result_type == '_' else 'leave'}(&__result); __result"
 
     @property
     def _result_type(self) -> str:

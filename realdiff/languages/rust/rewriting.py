@@ -1,5 +1,6 @@
 """Writes one side's sources with their probes, and takes back whatever the compiler rejects."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -13,13 +14,18 @@ from realdiff.languages.syntax.outlining import Definition, Source
 from realdiff.languages.syntax.splicing import Splice, spliced
 
 _OBJECT = re.compile(rb"\bdyn\s+(?:\w+\s*::\s*)*(\w+)")
+_INCLUDED = re.compile(rb'\binclude_(?:str|bytes)!\s*\(\s*"([^"]+\.rs)"')
 _FIRST_TOKEN = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!(?!\s*\[).*\n)?")
 
 
 class Rewriter:
     def __init__(self, product: Product, tests: Mapping[str, Source], contents: Mapping[str, bytes]) -> None:
         """Test files get readers for their types, and no probes."""
-        self.product, self._contents = product, contents
+        self.product, self.tests = product, tests
+        included = {path for file, content in contents.items() for path in _included_as_text(file, content)}
+        self._contents = {file: content for file, content in contents.items() if file not in included}
+        for file in contents.keys() - self._contents.keys():
+            product.dropped |= dict.fromkeys(product.probes_in.get(file, ()), "its file is included as text")
         self._sources = {**tests, **product.sources}
         self.functions = {probe: Function(probe.member) for probe in product.probes if probe not in product.dropped}
         product.dropped |= {probe: each.obstacle for probe, each in self.functions.items() if each.obstacle}
@@ -41,7 +47,7 @@ class Rewriter:
         """Gives up the least that may answer the complaints, short of a probe. Says whether there was any."""
         lightened, rejected = set(), set()
         for file, line, _ in complaints:
-            if file not in self._sources:
+            if file not in self._contents:
                 continue
             if line in {place for place, _ in self._readers(file)}:
                 rejected.add((file, line))
@@ -90,3 +96,8 @@ class Rewriter:
     @cached_property
     def _objects(self) -> set[str]:
         return {name.decode() for content in self._contents.values() for name in _OBJECT.findall(content)}
+
+
+def _included_as_text(file: str, content: bytes) -> Iterator[str]:
+    for path in _INCLUDED.findall(content):
+        yield posixpath.normpath(posixpath.join(posixpath.dirname(file), path.decode(errors="replace")))

@@ -1,58 +1,55 @@
 """Rust behind the toolchain protocol."""
 
-import posixpath
 import shlex
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
 from pathlib import Path
 
 import anyio
 
+from realdiff.edits.model import Edits
 from realdiff.errors import BuildError
 from realdiff.languages.detection import Project
 from realdiff.languages.instrumented.toolchain import InstrumentedToolchain
 from realdiff.languages.rust import layout, manifests, outliner
 from realdiff.languages.rust.building import Builder
-from realdiff.languages.rust.cargo import Cargo, Compiler
+from realdiff.languages.rust.cargo import Cargo
 from realdiff.languages.rust.command import parse_command
-from realdiff.languages.rust.locating import Locator
+from realdiff.languages.rust.compile_time import add_compile_time_edits, is_covered_by_its_macro
+from realdiff.languages.rust.environment import Environment
 from realdiff.languages.rust.rewriting import Rewriter
 from realdiff.languages.rust.running import run_suite
 from realdiff.languages.rust.runtime_plan import RuntimePlan
 from realdiff.languages.syntax.outlining import Source
-from realdiff.languages.toolchain import Dependencies, Launch, tracer_digest
-from realdiff.sides import SIDES, Side
+from realdiff.languages.toolchain import Dependencies, Launch
+from realdiff.sides import Side
 from realdiff.trace.plan import Mode
-from realdiff.workspace.trees import workshop
 
-_BUILD_SETTINGS = ("RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_BUILD_RUSTFLAGS", "RUSTDOCFLAGS")
+_TARGET_SETTINGS = ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR")
+_IN_COMPILER = "it runs in the compiler"
 
 
 class RustToolchain(InstrumentedToolchain):
     source_patterns = ("*.rs",)
+    _environment: Environment
 
     def __init__(self, project: Project, repo: Path, files: Sequence[str], env: Mapping[str, str]) -> None:
         super().__init__(project, repo, files, env)
         self._command = parse_command(project.test)
         self._layout = layout.Layout(repo, files)
-        self._compilers: dict[Side, tuple[Compiler, Path]] = {}
         self._builders: dict[Side, Builder] = {}
         self._plans: dict[Side, RuntimePlan] = {}
-        self._locks: dict[str, bytes] = {}
-        """The lock files that are not tracked, so that both sides take the same versions."""
         self._targets: dict[str, list[str]] = {}
-        self._dependencies = Dependencies()
+        self._notes: list[str] = []
+        self._edited: set[str] = set()
 
     def is_source(self, path: str) -> bool:
-        return path.endswith(".rs") and not self._layout.is_vendored(path)
+        return self._layout.is_source(path)
 
     def is_test(self, path: str) -> bool:
         return self._layout.is_test(path)
 
     def holds_tests(self, path: str) -> bool:
-        """Any file may, except those that the programs in tests/ share."""
-        folder = posixpath.dirname(path)
-        return not (self.is_test(path) and {"common", "support", "util", "utils", "helpers"} & set(folder.split("/")))
+        return self._layout.holds_tests(path)
 
     def is_project_file(self, path: str) -> bool:
         return layout.is_project_file(path)
@@ -61,100 +58,58 @@ class RustToolchain(InstrumentedToolchain):
         return outliner.parse(content, self.is_test(path))
 
     def namespaces_of(self, path: str) -> list[str]:
-        module = self._layout.module_path(path)
-        manifest = manifests.read_table(self.repo / (self._layout.package_of(path) or ".") / "Cargo.toml")
-        crate = str(manifest.get("package", {}).get("name", "")).replace("-", "_")
-        return [*super().namespaces_of(path), *(".".join([*first, *module]) for first in ([], ["crate"], [crate]))]
+        return [*super().namespaces_of(path), *self._layout.module_paths(path)]
 
     async def prepare(self, trees: Mapping[Side, Path], logs: Path) -> Dependencies:
-        self._shared = trees["base"].parents[1] / "cargo"
-        self._cargo = Cargo(self._command, self.env, self._shared)
-        self._cargo.install_wrappers()
-        compilers = {side: await self._cargo.compiler(trees[side] / self.project.workdir) for side in SIDES}
-        self._keep_locks(self.repo)
-        async with anyio.create_task_group() as group:
-            group.start_soon(self._build_dependencies, trees["base"], logs / "dependencies.log")
-            for side, compiler in compilers.items():
-                self._compilers[side] = compiler, await compiler.runtime(logs / "runtime.log")
-        self._dependencies = await anyio.to_thread.run_sync(self._compare_dependencies, trees)
-        return self._dependencies
-
-    def _keep_locks(self, tree: Path) -> None:
-        for manifest in self._layout.manifests:
-            lock = posixpath.join(posixpath.dirname(manifest), "Cargo.lock")
-            if lock not in self.files and (tree / lock).is_file():
-                self._locks[lock] = (tree / lock).read_bytes()
-
-    async def _workshop(self, template: Path) -> Path:
-        tree = await workshop(template)
-        for lock, content in self._locks.items():
-            if (tree / lock).parent.is_dir():
-                (tree / lock).write_bytes(content)
-        return tree
-
-    async def _build_dependencies(self, template: Path, log: Path) -> None:
-        if manifests.has_foreign_dependencies(template, self._layout.manifests):
-            tree = await self._workshop(template)
-            await self._cargo.build_dependencies(tree, tree / self.project.workdir, self._shared / "target", log)
-            self._keep_locks(tree)
-
-    def _runs_in_compiler(self, tree: Path) -> list[str]:
-        """The sources of build scripts and procedural macros."""
-        tables = {self._layout.package_of(path): manifests.read_table(tree / path) for path in self._layout.manifests}
-        macros = {package for package, table in tables.items() if manifests.is_macro_crate(table)}
-        sources = (path for path in self.files if self.is_source(path) and not self.is_test(path))
-        return [
-            path for path in sources if self._layout.is_build_script(path) or self._layout.package_of(path) in macros
-        ]
-
-    def _compare_dependencies(self, trees: Mapping[Side, Path]) -> Dependencies:
-        def differs(path: str) -> bool:
-            files = [trees[side] / path for side in SIDES]
-            return len({file.read_bytes() if file.is_file() else None for file in files}) > 1
-
-        edited = list(
-            filter(differs, [*filter(self.is_project_file, self.files), *self._runs_in_compiler(trees["change"])])
-        )
-        steps: dict[str, str] = {}
-        for lock in (path for path in edited if path.endswith("Cargo.lock")):
-            old, new = (manifests.locked_versions(trees[side] / lock) for side in SIDES)
-            steps |= {
-                name: f"{name} {old[name]} -> {new[name]}" for name in old if new.get(name, old[name]) != old[name]
-            }
-        return Dependencies(frozenset(name.replace("-", "_") for name in steps), sorted(steps.values()), bool(edited))
+        cargo = Cargo(self._command, self.env, trees["base"].parents[1] / "wrappers")
+        self._environment = Environment(cargo, self._layout, self.project.workdir, self.files)
+        await self._environment.prepare(self.repo, trees, logs)
+        dependencies = await anyio.to_thread.run_sync(self._environment.differences, trees)
+        self._notes = dependencies.notes
+        return dependencies
 
     async def build(self, side: Side, tree: Path, log: Path) -> bool:
-        copy = await self._workshop(tree)
-        rewriter, sources = await self._read(side, copy)
-        cwd, dependencies = copy / self.project.workdir, self._shared / "target"
-        builder = Builder(side, self._cargo, *self._compilers[side], copy, cwd, dependencies, rewriter, sources, log)
+        copy = await self._environment.workshop(tree)
+        await self.read_product(side, copy)
+        rewriter = await anyio.to_thread.run_sync(self._rewriter, side, copy)
+        builder = Builder(side, self._environment, rewriter, copy, copy / self.project.workdir, log)
         try:
-            await builder.build()
+            suite = await builder.build()
         except BuildError as error:
             manifests.refuse_paths_outside(copy, self._layout.manifests, error.cause)
             raise
         self._builders[side], self._plans[side] = builder, RuntimePlan(rewriter)
-        suite = await builder.suite(is_probed=True)
         self._targets |= {case.id: case.target for case in suite.cases}
-        self._dependencies.notes.extend(set(suite.notes) - set(self._dependencies.notes))
+        self._notes += [note for note in suite.notes if note not in self._notes]
         return False
 
-    async def _read(self, side: Side, tree: Path) -> tuple[Rewriter, Locator]:
-        product = await self.read_product(side, tree)
+    def _rewriter(self, side: Side, tree: Path) -> Rewriter:
+        product, in_compiler = self.products[side], self._layout.compile_time_sources(tree)
+        for path in in_compiler:
+            product.dropped |= dict.fromkeys(product.probes_in.get(path, ()), _IN_COMPILER)
+        files = {path: tree / path for path in self.files if self.is_source(path) and path not in in_compiler}
+        contents = {path: file.read_bytes() for path, file in files.items() if file.is_file() and not file.is_symlink()}
+        tests = {path: self.source(path, content) for path, content in contents.items() if self.is_test(path)}
+        return Rewriter(product, tests, contents)
 
-        def read() -> tuple[Rewriter, Locator]:
-            in_compiler = self._runs_in_compiler(tree)
-            for path in in_compiler:
-                product.dropped |= dict.fromkeys(product.probes_in.get(path, ()), "it runs in the compiler")
-            paths = [path for path in self.files if self.is_source(path) and path not in in_compiler]
-            files = {path: tree / path for path in paths}
-            contents = {
-                path: file.read_bytes() for path, file in files.items() if file.is_file() and not file.is_symlink()
-            }
-            tests = {path: self.source(path, content) for path, content in contents.items() if self.is_test(path)}
-            return Rewriter(product, tests, contents), Locator(product.sources, tests)
+    def add_indirect_edits(self, edits: Edits) -> None:
+        self._edited = set(edits.members)
+        super().add_indirect_edits(edits)
+        for product in self.products.values():
+            while add_compile_time_edits(product, edits):
+                product.add_indirect_edits(edits)
 
-        return await anyio.to_thread.run_sync(read)
+    def untraced(self) -> dict[str, str]:
+        """Of the unedited members, only those that a test could run unseen are worth a mention."""
+        found = {}
+        for side, product in self.products.items():
+            built = self._builders[side].packages if side in self._builders else set()
+            for probe, reason in product.dropped.items():
+                is_covered = reason == outliner.GENERATED and is_covered_by_its_macro(product, probe)
+                may_run = reason != _IN_COMPILER and self._layout.package_of(probe.file) in built and not is_covered
+                if may_run or probe.name in self._edited:
+                    found[probe.name] = reason
+        return found
 
     async def ready(self, side: Side, mode: Mode) -> None:
         await self._builders[side].suite(is_probed=mode != "plain")
@@ -165,18 +120,12 @@ class RustToolchain(InstrumentedToolchain):
         return await run_suite(launch, suite, builder.tree.parent, self._plans[launch.side])
 
     def identity(self, side: Side) -> str:
-        settings = [self.env.get(name, "") for name in _BUILD_SETTINGS]
-        locks = sha256(b"".join(self._locks.values())).hexdigest()
-        return " ".join([tracer_digest("rust"), self._compilers[side][0].version, locks, *settings])
+        return self._environment.identity(side)
 
     def variables(self, side: Side, tree: Path, plan: Path | None) -> dict[str, str]:
         """A cargo that a test or the `build` command starts must not write into a folder that the sides share."""
-        shared = ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR")
-        return {
-            **self.env,
-            **self._command.variables,
-            **{name: str(tree / "target") for name in shared if name in self.env},
-        }
+        own = {name: str(tree / "target") for name in _TARGET_SETTINGS if name in self.env}
+        return {**self.env, **self._command.variables, **own}
 
     def command_for(self, test: str) -> str:
         words = ["cargo", *self._command.toolchain, "test", *self._command.feature_flags, *self._targets.get(test, ())]

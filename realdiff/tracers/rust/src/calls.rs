@@ -1,21 +1,15 @@
 //! One traced call: its inputs, its outcome, and the line that is written about it.
 
 use std::fmt::Write;
-use std::sync::atomic::Ordering::Relaxed;
 
+use crate::allowance::{Allowance, Purpose};
 use crate::arguments::Argument;
 use crate::effects::Effects;
 use crate::frames::Thread;
 use crate::json::{mix, quoted, strings, DIGEST_MASK};
-use crate::plan::{Plan, Site, Text};
-use crate::values::{Item, Reader, Reading, Value, TRUNCATED, UNIT};
+use crate::plan::Text;
+use crate::values::{Reading, Value, TRUNCATED};
 use crate::writer;
-
-/// In fields. The first read of a member in a test may be huge; the next ones share a pool.
-const FIRST_READ: isize = 2_000_000;
-const FLOOR: isize = 64;
-/// No caller will read what a test's own call left behind.
-const DIRECT_FACTOR: isize = 40;
 
 #[derive(Default)]
 pub struct Call {
@@ -32,6 +26,19 @@ pub struct Call {
     pub causes: Vec<Text>,
     pub inputs: Option<Reading>,
     pub effects: Option<Effects>,
+    pub deferred: Option<Deferred>,
+}
+
+/// What is known of a call that has returned an iterator or a future.
+#[derive(Default)]
+pub struct Deferred {
+    /// What it left in its arguments.
+    outcome: Reading,
+    ancestry: String,
+    yields: Vec<String>,
+    /// Of the items so far.
+    digest: u64,
+    partial: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -39,46 +46,10 @@ pub enum Ending<'a> {
     Return(&'a dyn Value),
     /// It returned something that its probe was not shown.
     Unseen,
+    /// The iterator that it returned has no more items.
+    Exhausted,
     Panic,
     Unfinished,
-}
-
-/// Each has a pool of its own.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Inputs,
-    Outcome,
-    ReachedOutcome,
-    Statics,
-    Effects,
-}
-
-/// How much of its values one member may have read in one test, so that hot members stay affordable.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    plan: &'static Plan,
-    site: &'static Site,
-    pool: isize,
-    first: isize,
-}
-
-impl Allowance {
-    pub fn budget(&self, purpose: Purpose) -> isize {
-        let spent = self.site.spent[purpose as usize].load(Relaxed);
-        UNIT * if spent == 0 { self.first } else { FLOOR.max(self.pool - spent) }
-    }
-
-    pub fn reader(&self, purpose: Purpose) -> Reader {
-        Reader::new(self.plan, self.budget(purpose))
-    }
-
-    pub fn spend(&self, purpose: Purpose, reader: Reader) -> Reading {
-        let reading = reader.finish();
-        if reading.cost > FLOOR * UNIT {
-            self.site.spent[purpose as usize].fetch_add(reading.cost / UNIT, Relaxed);
-        }
-        reading
-    }
 }
 
 /// Says whether any was new.
@@ -93,14 +64,6 @@ pub fn add_causes(known: &mut Vec<Text>, causes: &[Text]) -> bool {
 }
 
 impl Thread {
-    pub fn allowance(&self, position: usize, call: &Call) -> Allowance {
-        let (site, is_direct) = (self.frames[position].site, self.is_direct(position));
-        let pool = self.plan.pool * if is_direct && call.is_seed { DIRECT_FACTOR } else { 1 };
-        // A caller that is neither compared by the survey nor called by the test can only be a consequence.
-        let is_bystander = !(call.is_seed || is_direct || site.is_differing || call.is_digested);
-        Allowance { plan: self.plan, site, pool, first: if is_bystander { pool } else { FIRST_READ } }
-    }
-
     pub fn read_inputs(&mut self, top: usize, arguments: &[&dyn Argument]) {
         let Some(mut call) = self.frames[top].call.take() else { return };
         let allowance = self.allowance(top, &call);
@@ -110,6 +73,40 @@ impl Thread {
             reader.add_root(name, &item);
         }
         call.inputs = Some(allowance.spend(Purpose::Inputs, reader));
+        self.frames[top].call = Some(call);
+    }
+
+    /// Keeps a call open for the iterator or future that it returns. Says whether that is worth it.
+    pub fn defer(&mut self, depth: usize) -> bool {
+        let top = depth - 1;
+        let Some(mut call) = self.frames.get_mut(top).and_then(|frame| frame.call.take_if(|call| call.is_valued))
+        else {
+            return false;
+        };
+        let outcome = self.read_outcome(top, call.is_reached, self.allowance(top, &call), Ending::Exhausted);
+        call.deferred = Some(Deferred { outcome, ancestry: self.ancestry(top), ..Deferred::default() });
+        // Its arguments are free to go once it has returned.
+        self.kept.truncate(self.frames[top].first_kept);
+        (self.frames[top].call, self.frames[top].is_async) = (Some(call), true);
+        true
+    }
+
+    pub fn add_yield(&mut self, top: usize, item: &dyn Value) {
+        let Some(mut call) = self.frames.get_mut(top).and_then(|frame| frame.call.take()) else { return };
+        let allowance = self.allowance(top, &call);
+        let mut reader = allowance.reader(Purpose::Yields);
+        let item = item.read(&mut reader);
+        reader.add_root("yield", &item);
+        let reading = allowance.spend(Purpose::Yields, reader);
+        if let Some(deferred) = &mut call.deferred {
+            deferred.digest = mix(deferred.digest, reading.digest);
+            deferred.partial |= reading.partial;
+            deferred.yields.extend(self.plan.records.then_some(reading.json));
+        }
+        // Whoever takes the item need not be the one that made the call.
+        if call.is_reached && (call.is_seed || self.frames[top].site.in_edited_file) && top > 0 {
+            self.reach(top, &call.causes, false);
+        }
         self.frames[top].call = Some(call);
     }
 
@@ -124,12 +121,18 @@ impl Thread {
         if !(call.is_digested || is_recorded) {
             return 0;
         }
-        let outcome = call.is_valued.then(|| self.read_outcome(top, call.is_reached, allowance, ending));
-        let mut digest = mix(u64::from(matches!(ending, Ending::Panic)), outcome.as_ref().map_or(0, |it| it.digest));
+        let outcome = match (&call.deferred, ending) {
+            (Some(deferred), Ending::Exhausted) => Some(deferred.outcome.clone()),
+            _ => call.is_valued.then(|| self.read_outcome(top, call.is_reached, allowance, ending)),
+        };
+        let (mut digest, mut partial) = outcome.as_ref().map_or((0, 0), |outcome| (outcome.digest, outcome.partial));
+        digest = mix(digest, u64::from(matches!(ending, Ending::Panic)));
         if let Some((effects, _)) = effects.as_ref().filter(|_| call.is_seed) {
             digest = mix(digest, effects.digest);
         }
-        let partial = outcome.as_ref().map_or(0, |outcome| outcome.partial);
+        if let Some(deferred) = call.deferred.as_ref().filter(|deferred| deferred.digest != 0) {
+            (digest, partial) = (mix(digest, deferred.digest), partial | deferred.partial);
+        }
         if call.is_digested {
             writer::add_to_summary(plan, site, digest, partial, self.is_ordered(top));
         }
@@ -153,9 +156,10 @@ impl Thread {
     fn read_outcome(&self, top: usize, is_reached: bool, allowance: Allowance, ending: Ending) -> Reading {
         let purpose = if is_reached { Purpose::ReachedOutcome } else { Purpose::Outcome };
         let mut reader = allowance.reader(purpose);
-        let (key, result): (_, Item) = match (ending, &self.panic_message) {
+        let (key, result) = match (ending, &self.panic_message) {
             (Ending::Unfinished, _) => return reader.finish(),
             (Ending::Return(value), _) => ("return", value.read(&mut reader)),
+            (Ending::Exhausted, _) => ("return", ().read(&mut reader)),
             (Ending::Unseen, _) => ("return", reader.withheld()),
             (Ending::Panic, Some(message)) => ("raise", reader.record("panic", &[("*", message)])),
             (Ending::Panic, None) => ("raise", reader.opaque("panic")),
@@ -171,11 +175,11 @@ impl Thread {
         allowance.spend(purpose, reader)
     }
 
-    /// The start of a call's line. Its parent must get one too.
-    fn describe(&mut self, top: usize, call: &Call, digest: u64) -> String {
-        let (id, site) = (self.frames[top].id, self.frames[top].site);
-        let name = quoted(site.name);
-        let mut line = format!(r#"{{"e":"call","id":{id},"member":{name},"out":{}"#, digest & DIGEST_MASK);
+    /// The fields of a call's line that say who made it. Its parent must get a line too.
+    fn ancestry(&mut self, top: usize) -> String {
+        if !self.plan.records {
+            return String::new();
+        }
         let nearest = self.frames[..top].iter().rposition(|frame| frame.call.is_some());
         let mut parent = self.frames[0].origin.map_or(0, |origin| origin.call);
         if let Some(frame) = nearest.map(|position| &mut self.frames[position]) {
@@ -183,17 +187,24 @@ impl Thread {
             frame.call.iter_mut().for_each(|call| call.is_kept = true);
         }
         let between = self.frames[nearest.map_or(0, |position| position + 1)..top].iter();
-        let via = between.filter(|frame| !frame.site.is_excluded).map(|frame| frame.site.name);
-        let _ = write!(line, r#","parent":{parent},"helper":{},"via":{}"#, call.helper, strings(via));
+        let via = strings(between.filter(|frame| !frame.site.is_excluded).map(|frame| frame.site.name));
+        format!(r#","parent":{parent},"via":{via},"direct":{}"#, self.is_direct(top))
+    }
+
+    /// The start of a call's line.
+    fn describe(&mut self, top: usize, call: &Call, digest: u64) -> String {
+        let (id, site) = (self.frames[top].id, self.frames[top].site);
+        let name = quoted(site.name);
+        let mut line = format!(r#"{{"e":"call","id":{id},"member":{name},"out":{}"#, digest & DIGEST_MASK);
+        match &call.deferred {
+            Some(deferred) => line += &format!(r#"{},"yields":[{}]"#, deferred.ancestry, deferred.yields.join(",")),
+            None => line += &self.ancestry(top),
+        }
         let mut causes = call.causes.clone();
         causes.sort_unstable();
-        let _ = write!(line, r#","causes":{}"#, strings(causes));
-        let flags = [
-            ("seed", call.is_seed),
-            ("direct", self.is_direct(top)),
-            ("concurrent", !self.is_ordered(top)),
-            ("stateful", !site.statics.is_empty()),
-        ];
+        let _ = write!(line, r#","helper":{},"causes":{}"#, call.helper, strings(causes));
+        let flags =
+            [("seed", call.is_seed), ("concurrent", !self.is_ordered(top)), ("stateful", !site.statics.is_empty())];
         for (flag, _) in flags.iter().filter(|(_, is_set)| *is_set) {
             let _ = write!(line, r#","{flag}":true"#);
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use crate::calls::{Allowance, Ending, Purpose};
+use crate::allowance::{Allowance, Purpose};
+use crate::calls::Ending;
 use crate::frames::{has_workers, Thread};
 use crate::json::{digest_of, mix};
 use crate::plan::{plan, Site};

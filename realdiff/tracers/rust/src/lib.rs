@@ -7,6 +7,7 @@
 #![feature(formatting_options, lazy_get)]
 #![allow(incomplete_features, internal_features, stable_features, unused_features)]
 
+mod allowance;
 mod arguments;
 mod calls;
 mod effects;
@@ -18,13 +19,15 @@ mod spawners;
 mod statics;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod system;
+mod tasks;
 mod tracing;
 mod values;
 mod writer;
 
 pub use arguments::Argument;
-pub use probes::{enter, enter_const, enter_task, never, ConstProbe, Once, Probe, Task};
+pub use probes::{enter, enter_const, ConstProbe, Once, Probe};
 pub use statics::register;
+pub use tasks::{enter_task, never, Lazy, Task};
 pub use values::{diverted, Fields, Item, Reader, Value, FORMATTED};
 
 /// Runs a block before `main`.

@@ -62,8 +62,8 @@ pub struct Site {
     pub is_declared: AtomicBool,
     pub is_above_seed: AtomicBool,
     pub stateful_calls: AtomicU32,
-    /// How much has been read of its values, for each `calls::Purpose`.
-    pub spent: [AtomicIsize; 5],
+    /// How much has been read of its values, for each `Purpose`.
+    pub spent: [AtomicIsize; 6],
 }
 
 pub struct Static {

@@ -1,21 +1,18 @@
 //! What a member calls as it starts and ends.
 
-use std::future::Future;
 use std::intrinsics::const_eval_select;
-use std::pin::Pin;
-use std::task::{Context, Poll};
 
-use crate::arguments::{Argument, Kept};
+use crate::arguments::Argument;
 use crate::calls::Ending;
 use crate::effects::flush_output;
-use crate::frames::{with_known_thread, with_thread, Frame, Thread};
+use crate::frames::{with_known_thread, with_thread, Thread};
 use crate::plan::plan;
 use crate::values::Value;
 
 /// The depth of a probe that traces nothing.
-const INERT: usize = 0;
+pub const INERT: usize = 0;
 
-fn start(site: usize, arguments: &[&dyn Argument], is_async: bool) -> usize {
+pub fn start(site: usize, arguments: &[&dyn Argument], is_async: bool) -> usize {
     let Some(site) = plan().and_then(|plan| plan.sites.get(site)) else { return INERT };
     if site.prints {
         flush_output();
@@ -23,7 +20,7 @@ fn start(site: usize, arguments: &[&dyn Argument], is_async: bool) -> usize {
     with_thread(|thread| thread.enter(site, arguments, is_async)).unwrap_or(INERT)
 }
 
-fn end(depth: usize, ending: Ending) {
+pub fn end(depth: usize, ending: Ending) {
     if depth == INERT {
         return;
     }
@@ -35,7 +32,7 @@ fn end(depth: usize, ending: Ending) {
 }
 
 /// A running call. Dropped instead of left, it has panicked, or returned without showing what.
-pub struct Probe(usize);
+pub struct Probe(pub(crate) usize);
 
 #[inline(never)]
 pub fn enter(site: usize, arguments: &[&dyn Argument]) -> Probe {
@@ -45,8 +42,11 @@ pub fn enter(site: usize, arguments: &[&dyn Argument]) -> Probe {
 impl Probe {
     #[inline(never)]
     pub fn leave(self, result: &dyn Value) {
-        end(self.0, Ending::Return(result));
-        std::mem::forget(self);
+        end(self.into_depth(), Ending::Return(result));
+    }
+
+    pub(crate) fn into_depth(self) -> usize {
+        std::mem::ManuallyDrop::new(self).0
     }
 
     /// For a result whose type is still being inferred, and so cannot be coerced.
@@ -64,11 +64,6 @@ impl Drop for Probe {
 
 /// Moved into the closure that holds a body, which makes it `FnOnce`, so that its result may borrow from arguments.
 pub struct Once;
-
-/// Tells the compiler what an `async` block returns, from code that never runs.
-pub fn never<T>() -> T {
-    unreachable!()
-}
 
 /// A running call of a `const fn`, where no value may have a destructor. At compile time it does nothing.
 #[derive(Clone, Copy)]
@@ -95,80 +90,6 @@ impl ConstProbe {
             end(depth, Ending::Return(result));
         }
         const_eval_select((self.0, result), compiling, running);
-    }
-}
-
-/// A call of an `async fn`. Its frame is on a thread's stack only while it is polled.
-pub struct Task(Option<Box<Suspended>>);
-
-struct Suspended {
-    frame: Frame,
-    kept: Vec<(usize, Kept)>,
-}
-
-// SAFETY: it points only to the call's arguments, which its future holds too, and which so decide what that may do.
-unsafe impl Send for Task {}
-unsafe impl Sync for Task {}
-
-#[inline(never)]
-pub fn enter_task(site: usize, arguments: &[&dyn Argument]) -> Task {
-    let mut task = Task(None);
-    task.suspend(Probe(start(site, arguments, true)));
-    task
-}
-
-impl Task {
-    pub fn run<F: Future>(self, body: F) -> Running<F> {
-        Running { body, task: self }
-    }
-
-    fn suspend(&mut self, probe: Probe) {
-        let depth = std::mem::ManuallyDrop::new(probe).0;
-        let take = |thread: &mut Thread| {
-            let frame = (depth != INERT && depth == thread.frames.len()).then(|| thread.frames.pop())??;
-            thread.open_seeds -= usize::from(frame.is_seed());
-            Some(Box::new(Suspended { kept: thread.kept.split_off(frame.first_kept), frame }))
-        };
-        self.0 = with_thread(take).flatten();
-    }
-
-    fn resume(&mut self) -> Probe {
-        let push = |thread: &mut Thread| {
-            let Suspended { mut frame, kept } = *self.0.take()?;
-            frame.first_kept = thread.kept.len();
-            thread.open_seeds += usize::from(frame.is_seed());
-            thread.kept.extend(kept);
-            thread.frames.push(frame);
-            Some(thread.frames.len())
-        };
-        Probe(with_thread(push).flatten().unwrap_or(INERT))
-    }
-}
-
-impl Drop for Task {
-    fn drop(&mut self) {
-        end(std::mem::ManuallyDrop::new(self.resume()).0, Ending::Unfinished);
-    }
-}
-
-pub struct Running<F> {
-    body: F,
-    task: Task,
-}
-
-impl<F: Future> Future for Running<F> {
-    type Output = F::Output;
-
-    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
-        // SAFETY: the body is never moved.
-        let Running { body, task } = unsafe { self.get_unchecked_mut() };
-        let probe = task.resume();
-        let poll = unsafe { Pin::new_unchecked(body) }.poll(context);
-        match &poll {
-            Poll::Ready(result) => probe.leave(result),
-            Poll::Pending => task.suspend(probe),
-        }
-        poll
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use crate::calls::{Allowance, Purpose};
+use crate::allowance::{Allowance, Purpose};
 use crate::plan::Plan;
 use crate::values::{Item, Reader, Reading, Value};
 
