@@ -72,6 +72,9 @@ class Repository:
                     return await part.store.blob(entry[1])
         return None
 
+    async def tree_of(self, sha: str) -> str:
+        return (await (await self._stores.top()).commit(sha)).tree
+
     async def list_files(self, sha: str) -> list[str]:
         return sorted(await self._files(sha))
 

@@ -30,6 +30,8 @@ class Dependencies:
     descriptions: list[str] = field(default_factory=list)
     untraceable: bool = False
     notes: list[str] = field(default_factory=list)
+    dependents: frozenset[str] | None = None
+    """`packages`, and those that need them. None if that is unknown, or if the runner is among them."""
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def summary(findings: Findings, strict: bool, most_bytes: int) -> str:
 
 
 def line_comment(member: Member) -> str:
-    title = f"**realdiff:** this edit changes {_code(member.member_name)}{_remarks(member)}."
+    title = f"**realdiff:** this edit changes {code(member.member_name)}{_remarks(member)}."
     return _joined([f"{title} Seen {seen_text(member)}.", *_particulars(member)])
 
 
@@ -67,11 +67,11 @@ def _summary(findings: Findings, members: list[Member], most: int | None, is_com
     if not findings.has_verdict:
         blocks += ["The comparison did not finish. This is not a clean result.", _text(outline.refusal_text(findings))]
     for test in tests:
-        blocks += [f"**Regressed:** {_code(outline.regression_text(test))}", _text(test.detail, 6)]
+        blocks += [f"**Regressed:** {code(outline.regression_text(test))}", _text(test.detail, 6)]
     for cause, group in outline.by_cause(unexpected):
         blocks.append(f"#### {_cause(cause)}")
         for member in group:
-            blocks += [f"**{_code(member.member_name)}**{_remarks(member)}. Seen {seen_text(member)}."]
+            blocks += [f"**{code(member.member_name)}**{_remarks(member)}. Seen {seen_text(member)}."]
             blocks += _particulars(member)
     if expected:
         blocks += _folded(counted(len(expected), "expected change"), ["\n".join(map(_expected, expected))])
@@ -84,7 +84,7 @@ def _scope(findings: Findings) -> str:
     refs, tests = findings.refs, findings.tests
     base, change = (refs.merge_base_sha or refs.base_sha)[:7], refs.pr_sha[:7] if refs.kind == "commit" else refs.kind
     compared = f" in {counted(tests.compared, 'test')}" if tests and tests.compared else ""
-    return f"Compared {_code(change)} with {_code(base)}{compared}." if findings.has_verdict and base and change else ""
+    return f"Compared {code(change)} with {code(base)}{compared}." if findings.has_verdict and base and change else ""
 
 
 def _left_out(findings: Findings, members: list[Member], for_length: int) -> Iterator[str]:
@@ -103,12 +103,12 @@ def _cause(cause: Cause) -> str:
     if cause.kind == "unknown":
         return "Cause not traced"
     if cause.kind in ("member", "name"):
-        return f"From the edit to {_code(short_name(cause.name))} in {_code(located(cause.file_path, cause.line))}"
-    return f"From the change to {_code(cause.name)}"
+        return f"From the edit to {code(short_name(cause.name))} in {code(located(cause.file_path, cause.line))}"
+    return f"From the change to {code(cause.name)}"
 
 
 def _remarks(member: Member) -> str:
-    place = f" in {_code(located(member.file_path, member.line))}" * bool(member.file_path)
+    place = f" in {code(located(member.file_path, member.line))}" * bool(member.file_path)
     why = "divergent" if member.witness else "file not edited"
     return f"{place} ({why}{f', {member.confidence} confidence' * (member.confidence != 'high')})"
 
@@ -119,7 +119,7 @@ def _particulars(member: Member) -> Iterator[str]:
     for evidence in member.evidence[:1]:
         yield _block(_changed_values(evidence), "diff")
     callers = [
-        _code(short_name(caller.member_name)) + _first_difference(caller.evidence, " ({})")
+        code(short_name(caller.member_name)) + _first_difference(caller.evidence, " ({})")
         for caller in member.consequences[:_CONSEQUENCES]
     ]
     if callers:
@@ -151,13 +151,11 @@ def _example(evidence: Evidence) -> Iterator[str]:
 
 def _expected(member: Member) -> str:
     pinned = ", pinned by an edited test" * member.pinned
-    return f"- {_code(member.member_name)}{pinned}{_first_difference(member.evidence, ': {}')}"
+    return f"- {code(member.member_name)}{pinned}{_first_difference(member.evidence, ': {}')}"
 
 
 def _first_difference(evidence: list[Evidence], form: str) -> str:
-    return "".join(
-        form.format(_code(difference_text(each))) for first in evidence[:1] for each in first.differences[:1]
-    )
+    return "".join(form.format(code(difference_text(each))) for first in evidence[:1] for each in first.differences[:1])
 
 
 def _folded(title: str, blocks: list[str]) -> list[str]:
@@ -177,7 +175,7 @@ def _fence(text: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     text = _line(text) or " "
     fence, space = _fence(text, 1), " " * ("`" in text)
     return f"{fence}{space}{text}{space}{fence}"

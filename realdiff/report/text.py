@@ -1,8 +1,12 @@
 """Makes users' text safe for a terminal or a CI log, and names things briefly."""
 
-import re
+from __future__ import annotations
 
-from realdiff.findings import Cause, Frame, ValueDifference
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from realdiff.findings import Cause, Frame, ValueDifference
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # GitHub obeys `::` at the start of a line; it and Azure obey `##[` and `##vso[` anywhere.

@@ -104,6 +104,8 @@ class Code(Line):
     name: str
     harness: bool
     names: list[str]
+    shared: list[str] = field(default_factory=list)
+    """Those of the names whose values outlive a test, and that it could change."""
 
 
 class Reach(Line):

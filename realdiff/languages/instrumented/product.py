@@ -78,9 +78,12 @@ class Product:
         )
 
     def code(self) -> list[Code]:
-        return [
-            Code(each.number, each.file, each.member.name, False, sorted(each.member.words)) for each in self.probes
-        ]
+        def described(probe: Probe) -> Code:
+            words = sorted(probe.member.words)
+            shared = [word for word in words if word in self.shared]
+            return Code(probe.number, probe.file, probe.member.name, False, words, shared)
+
+        return list(map(described, self.probes))
 
     def add_indirect_edits(self, edits: Edits) -> None:
         """What is made from something edited, with no probe to see it, is edited too."""

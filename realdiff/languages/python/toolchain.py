@@ -106,7 +106,7 @@ class PythonToolchain:
                 group.start_soon(prepare_side, side)
         changed = await changed_packages(self._environments["base"], self._environments["change"])
         notes = [note for note in (interpreter.note, self._environments["change"].note) if note]
-        return Dependencies(changed.modules, changed.descriptions, changed.native, notes)
+        return Dependencies(changed.modules, changed.descriptions, changed.native, notes, changed.dependents)
 
     async def build(self, side: Side, tree: Path, log: Path) -> bool:
         return await build_package(self._environments[side], self.project, tree, self._env, log)

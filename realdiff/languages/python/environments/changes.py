@@ -1,11 +1,13 @@
 """The installed packages that differ between the two sides."""
 
 import csv
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import anyio
 
-from realdiff.languages.python.environments.distributions import Distribution
+from realdiff.languages.python.environments.distributions import Distribution, canonical_name
 from realdiff.languages.python.environments.environment import Environment
 
 
@@ -14,6 +16,7 @@ class ChangedPackages:
     modules: frozenset[str] = frozenset()  # top-level import names
     native: bool = False
     descriptions: list[str] = field(default_factory=list)
+    dependents: frozenset[str] | None = frozenset()  # see Dependencies
 
 
 async def changed_packages(base: Environment, change: Environment) -> ChangedPackages:
@@ -23,16 +26,40 @@ async def changed_packages(base: Environment, change: Environment) -> ChangedPac
 
 
 def _compare(base: Environment, change: Environment) -> ChangedPackages:
-    paths: set[str] = set()
-    descriptions = []
-    for name in sorted({*base.packages, *change.packages}):
-        old, new = base.packages.get(name), change.packages.get(name)
-        if difference := _difference(old, new):
-            descriptions.append(f"{name} {difference}")
-            paths.update(path for package in (old, new) if package for path in _files(package))
-    code = [path for path in paths if path.endswith((".py", ".so"))]
-    modules = {path.partition("/")[0].partition(".")[0] for path in code}
-    return ChangedPackages(frozenset(modules), any(path.endswith(".so") for path in code), descriptions)
+    names = sorted({*base.packages, *change.packages})
+    steps = {name: step for name in names if (step := _difference(base.packages.get(name), change.packages.get(name)))}
+    installed = [*base.packages.items(), *change.packages.items()]
+    code = _code_of(package for name, package in installed if name in steps)
+    return ChangedPackages(
+        _modules(code),
+        any(path.endswith(".so") for path in code),
+        [f"{name} {step}" for name, step in steps.items()],
+        _dependents(set(steps), installed),
+    )
+
+
+def _code_of(packages: Iterable[Distribution]) -> set[str]:
+    return {path for package in packages for path in _files(package) if path.endswith((".py", ".so"))}
+
+
+def _modules(code: set[str]) -> frozenset[str]:
+    return frozenset(path.partition("/")[0].partition(".")[0] for path in code)
+
+
+def _dependents(changed: set[str], installed: list[tuple[str, Distribution]]) -> frozenset[str] | None:
+    """An extra's requirements count, as nothing records which extras were asked for."""
+    needs = [
+        (name, canonical_name(need))
+        for name, package in installed
+        for need, marker in re.findall(r"^Requires-Dist: *([\w.-]+)(.*)", package.read("METADATA"), re.MULTILINE)
+        if not re.search(r"""extra == ["'](dev|test|doc|lint)""", marker)
+    ]
+    while more := {name for name, need in needs if need in changed} - changed:
+        changed = changed | more
+    packages = [(name, package) for name, package in installed if name in changed]
+    if any(name == "pytest" or "[pytest11]" in package.read("entry_points.txt") for name, package in packages):
+        return None
+    return _modules(_code_of(package for _, package in packages))
 
 
 def _difference(old: Distribution | None, new: Distribution | None) -> str | None:

@@ -54,5 +54,6 @@ class Reach:
             code = self.codes[key]
             self.numbers[key] = len(self.numbers)
             about = {"file": code.file, "name": code.code.co_qualname, "harness": code.owner is HARNESS}
-            self.writer.emit({"e": "code", "id": self.numbers[key], **about, "names": sorted(code.reads)})
+            names = {"names": sorted(code.reads), "shared": sorted({slot.key for slot in code.shared or ()})}
+            self.writer.emit({"e": "code", "id": self.numbers[key], **about, **names})
         return self.numbers[key]
