@@ -73,10 +73,11 @@ async def run_tests(subject: Subject, scope: Scope, job: Job, run: Run, take: Ca
 
     while True:
         before = len(finished)
-        skip = job.selection.skip | {key_of(test) for test in finished}
+        keys = frozenset(map(key_of, finished))
+        selection = replace(job.selection, skip=job.selection.skip | keys, finished=keys)
         # The state of a resumed run is not comparable with that of a whole one.
         facts = run.facts if loading is None else RunFacts(members=run.facts.members, gaps=run.facts.gaps)
-        attempt = await _attempt(subject, scope, job, replace(job.selection, skip=skip), facts, run, note)
+        attempt = await _attempt(subject, scope, job, selection, facts, run, note)
         _refuse_foreign_code(facts, job.side)
         stopped_in = attempt.reader.running
         ended = attempt.reader.take(stopped_in or LOADING)

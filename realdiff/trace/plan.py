@@ -56,6 +56,8 @@ class Selection(Struct, frozen=True, rename="camel"):
     company: bool = False
     only_files: frozenset[str] | None = None
     skip: frozenset[str] = frozenset()
+    finished: frozenset[str] = frozenset()
+    """Those of `skip` that this run has been through, before its runner ended early."""
     skip_files: frozenset[str] = frozenset()
     record: frozenset[str] | None = None
     brief: frozenset[str] = frozenset()
