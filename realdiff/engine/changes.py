@@ -113,12 +113,14 @@ class _Assessor:
             is_distant and bool(patterns) and patterns <= self._noisy_inputs and change.is_among(self._assessment.noise)
         )
 
-    def _confirmed(self, member: str, noise: Noise, signal: Signal) -> list[Difference]:
+    def _confirmed(self, member: str, noise: Noise, signal: Signal, may_be_fitful: bool) -> list[Difference]:
         assessment = self._assessment
         assessment.noise.update((member, pattern) for pattern in noise.patterns)
         assessment.coarse.update((member, pattern) for pattern in noise.coarse)
         # Even a clock that ticks between the runs makes the change look varied.
         assessment.unsettled |= signal.varying and self._change_runs <= CHANGE_RUNS
+        if not may_be_fitful:
+            return signal.steady
         if min(self._base_runs, self._change_runs) < MOST_RUNS:
             # A field that is noise in this very call is no candidate; one that strays once may be.
             strays = any(each.pattern not in noise.patterns for each in signal.fitful)
@@ -143,12 +145,13 @@ class _Assessor:
                 return None
         noise = Noise(row.bases, outcome_differences, self._structure)
         signal = noise.subtracted_from(row.changes)
-        differences = _not_carried_in(self._confirmed(member, noise, signal), other_inputs)
+        may_be_fitful = bool(signal.steady or (new.call.causes and not other_inputs))
+        differences = _not_carried_in(self._confirmed(member, noise, signal, may_be_fitful), other_inputs)
         if not differences:
             return None
         change = self._change(old, new, differences, inputs=other_inputs)
         change.is_fitful = not signal.steady
-        return None if change.is_fitful and (other_inputs or not new.call.causes) else (change, row)
+        return change, row
 
     def _change(self, old: Reading, new: Reading, differences: list[Difference], inputs: list[Difference]) -> Change:
         member = new.call.member
