@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import anyio
@@ -11,10 +12,12 @@ import anyio
 from realdiff.errors import BuildError
 from realdiff.files import remove_tree
 from realdiff.languages.instrumented.compiling import Failure, compile_with_probes
+from realdiff.languages.rust.compiled_files import compiled_files
 from realdiff.languages.rust.doctests import doctests
 from realdiff.languages.rust.environment import Environment
 from realdiff.languages.rust.locating import Locator
 from realdiff.languages.rust.messages import Output, read_output
+from realdiff.languages.rust.outliner import parse_document
 from realdiff.languages.rust.rewriting import Rewriter
 from realdiff.languages.rust.suite import Program, Suite, cases_of, read_programs
 from realdiff.sides import Side
@@ -30,6 +33,8 @@ class Builder:
         self._rewriter, self.tree, self._cwd, self._log = rewriter, tree, cwd, log
         self.packages: set[PurePosixPath] = set()
         """The folders of those that were compiled."""
+        self.script_sources: frozenset[str] = frozenset()
+        """The files that went into build scripts."""
         self._suites: dict[bool, Suite] = {}
         self._may_be_denied = False
         self._lock = anyio.Lock()
@@ -38,6 +43,10 @@ class Builder:
         await compile_with_probes(self._side, self._rewriter.product, self._probed, self._untouched)
         if self._may_be_denied:
             await self.suite(is_probed=False)
+        return self.probed_suite
+
+    @property
+    def probed_suite(self) -> Suite:
         return self._suites[True]
 
     async def suite(self, is_probed: bool) -> Suite:
@@ -70,6 +79,8 @@ class Builder:
             stream.writelines(f"{line}\n" for line in output.text)
         if output.is_built:
             self.packages = {PurePosixPath(os.path.relpath(folder, self.tree)) for folder in output.packages}
+            lists = (file for script in output.scripts for file in script.parent.glob("*.d"))
+            self.script_sources = compiled_files(lists, self.tree, self._workspace)
             self._may_be_denied = is_probed and output.may_be_denied
             self._suites[is_probed] = await self._listed(output, read_programs(notes, variables), variables)
         return output.failure(self.tree, self._workspace)
@@ -95,17 +106,23 @@ class Builder:
         cases, examples = [], []
         for program in programs:
             if artifact := output.executables.get(program.command[0]):
-                cases += await cases_of(program, artifact, self.tree, self._cargo.command, variables)
+                included = compiled_files([Path(f"{program.command[0]}.d")], self.tree, self._workspace)
+                listed = await cases_of(program, artifact, self.tree, self._cargo.command, variables)
+                cases += [replace(case, included=included) for case in listed]
             else:
                 examples.append(program)
-        locator = Locator(self._rewriter.product.sources, self._rewriter.tests)
+        found, notes = doctests(examples, "\n".join(output.text), self.tree, self._workspace, self._cargo.command)
+        sources = self._rewriter.test_sources
+        for document in {each.case.file for each in found} - sources.keys():
+            with suppress(OSError):
+                sources[document] = parse_document((self.tree / document).read_bytes())
+        locator = Locator(sources)
         for case in cases:
             locator.locate(case)
-        found, notes = doctests(examples, "\n".join(output.text), self.tree, self._workspace, self._cargo.command)
         for doctest in found:
             locator.locate_example(doctest)
         others = [Path(path) for path, artifact in output.executables.items() if not artifact.is_test]
-        return Suite([*cases, *(each.case for each in found)], others, notes)
+        return Suite([*cases, *(each.case for each in found)], others, notes, sources)
 
 
 def _share(source: str, copy: str) -> None:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from realdiff.edits.model import Edits, Place
 from realdiff.edits.source import last_name
 from realdiff.languages.instrumented.product import Probe, Product
 from realdiff.languages.rust.outliner import GENERATED
-from realdiff.languages.rust.syntax import has_modifier
+from realdiff.languages.rust.syntax import field, has_modifier
+from realdiff.languages.syntax.grammar import descendants, text_of
 from realdiff.languages.syntax.outlining import Definition
 
 _FUNCTION = re.compile(r"\bfn\s+(\w+)")
@@ -15,12 +18,12 @@ _ARGUMENT = re.compile(r"(?<![\w'\"])[a-z]\w*")
 
 
 def add_compile_time_edits(product: Product, edits: Edits) -> bool:
-    """Marks the constants that an edited `const fn` computes, and the functions that an edited macro call generates.
+    """Marks what an edited `const fn` computes, what an edited macro call generates, and types made from a constant.
 
     Says whether any was new, as more may then follow from it.
     """
     count = len(edits.names)
-    for name, places in [*_computed(product, edits), *_generated(product, edits)]:
+    for name, places in [*_computed(product, edits), *_generated(product, edits), *_derived(product, edits)]:
         edits.names.setdefault(name, places)
         edits.changed_names.add(name)
     return len(edits.names) > count
@@ -32,8 +35,17 @@ def is_covered_by_its_macro(product: Product, call: Probe) -> bool:
     return macro is not None and not _FUNCTION.search(macro.text)
 
 
-def _values(product: Product) -> Iterator[Definition]:
-    return (each for source in product.sources.values() for each in source.definitions if each.kind == "value")
+def _values(product: Product, kind: str = "value") -> Iterator[Definition]:
+    return (each for source in product.sources.values() for each in source.definitions if each.kind == kind)
+
+
+def _derived(product: Product, edits: Edits) -> Iterator[tuple[str, list[Place]]]:
+    """A constant in a type's attributes or fields is used by derived code, which anything may call."""
+    edited = {last_name(each.name) for each in _values(product)} & edits.names.keys()
+    for each in _values(product, "type") if edited else ():
+        if each.node.type != "trait_item" and (used := sorted(each.words & edited)):
+            edits.unbounded = edits.unbounded or f"{each.name} is made from {used[0]}"
+            yield last_name(each.name), edits.names[used[0]]
 
 
 def _macro_of(product: Product, call: Probe) -> Definition | None:
@@ -57,9 +69,24 @@ def _computed(product: Product, edits: Edits) -> Iterator[tuple[str, list[Place]
         callers = [probe for probe in functions if probe not in affected and _calls(probe.member, callee)]
         affected |= dict.fromkeys(callers, affected[callee])
         waiting += callers
-    for value in _values(product) if affected else ():
+    if not affected:
+        return
+    for value in _values(product):
         if places := [place for probe in affected if _calls(value, probe) for place in affected[probe]]:
             yield last_name(value.name), places
+    evaluated = {word for source in product.sources.values() for word in _evaluated_words(source.root)}
+    for probe, places in affected.items():
+        if (name := last_name(probe.name)) in evaluated:
+            edits.unbounded = edits.unbounded or f"the compiler runs {probe.name}"
+            yield name, places
+
+
+def _evaluated_words(root: Node) -> Iterator[str]:
+    """Those in a constant that has no name: a `const` block, an array's length, a discriminant or a type's argument."""
+    for node in descendants(root):
+        is_whole = node.type in ("const_block", "type_arguments")
+        part = node if is_whole else field(node, "value" if node.type == "enum_variant" else "length")
+        yield from (text_of(each) for each in descendants(part) if each.type == "identifier") if part else ()
 
 
 def _calls(user: Definition, callee: Probe) -> bool:

@@ -78,8 +78,8 @@ class Environment:
         self.dependencies, self._locks = folder / "target", json.loads((folder / _LOCKS).read_text())
 
     def differences(self, trees: Mapping[Side, Path]) -> Dependencies:
-        """A manifest, a build script or a macro crate can alter any code, so each of them widens the tracing."""
-        candidates = [*filter(is_project_file, self._files), *self._layout.compile_time_sources(trees["change"])]
+        """A manifest can alter any code, so an edit to one widens the tracing."""
+        candidates = filter(is_project_file, self._files)
         edited = [path for path in candidates if _text(trees["base"] / path) != _text(trees["change"] / path)]
         steps: dict[str, str] = {}
         for lock in (path for path in edited if path.endswith("Cargo.lock")):

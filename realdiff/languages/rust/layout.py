@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from realdiff.languages.rust.manifests import build_script, is_macro_crate, read_table
+from realdiff.languages.rust.manifests import build_script, is_macro_crate, needed, read_table
 from realdiff.languages.rust.outliner import is_only_for_tests
 
 _HARNESS_FOLDERS = ("tests", "benches", "examples")
 _SHARED_BY_TESTS = re.compile(r"/(?:test_?)?(?:common|support|utils?|helpers?|macros|fixtures|data)(?:/|\.rs$)")
 _TEST_MODULE = re.compile(r"tests?|\w+_tests?|test_\w+")
+_TEST_DATA = re.compile(r"(?:^|/)(?:test[-_]?data|proptest-regressions)/|\.snap$")
 _PROJECT_FILES = re.compile(r"(?:^|/)(?:Cargo\.(?:toml|lock)|rust-toolchain(?:\.toml)?|\.cargo/config(?:\.toml)?)$")
 
 
@@ -46,6 +47,19 @@ class Layout:
         sources = (path for path in self._files if self.is_source(path) and not self.is_test(path))
         return {path for path in sources if path in scripts or self.package_of(path) in macros}
 
+    def compile_time_packages(self, tree: Path) -> set[PurePosixPath]:
+        """The procedural macros, and the project's libraries that those or build scripts use."""
+        tables = {package: read_table(tree / package / "Cargo.toml") for package in self._packages}
+        named = {table.get("package", {}).get("name"): package for package, table in tables.items()}
+        waiting = [name for name, package in named.items() if is_macro_crate(tables[package])]
+        waiting += [name for table in tables.values() for name in needed(table, "build-dependencies")]
+        found = set()
+        while waiting:
+            if (package := named.get(waiting.pop())) and package not in found:
+                found.add(package)
+                waiting += needed(tables[package], "dependencies")
+        return found
+
     def holds_tests(self, path: str) -> bool:
         """Any file may, except what several of the tests' files share."""
         return not (self.is_test(path) and _SHARED_BY_TESTS.search(path))
@@ -53,6 +67,8 @@ class Layout:
     def is_test(self, path: str) -> bool:
         file = PurePosixPath(path)
         if any(folder.name in _HARNESS_FOLDERS and folder.parent in self._packages for folder in file.parents):
+            return True
+        if file.suffix != ".rs" and _TEST_DATA.search(path):
             return True
         package = self.package_of(path)
         modules = [file.with_suffix(""), *file.parents] if file.suffix == ".rs" else file.parents
@@ -72,7 +88,7 @@ class Layout:
             with suppress(OSError):
                 if found := declaration.search(parent.read_text(errors="replace")):
                     return any(map(is_only_for_tests, re.findall(r"#\[[^\]]*\]", found[1])))
-        return bool(_TEST_MODULE.fullmatch(module.name))
+        return module.parent.name != "bin" and bool(_TEST_MODULE.fullmatch(module.name))
 
     def module_paths(self, path: str) -> list[str]:
         """The ways in which code names the file's module, with dots."""

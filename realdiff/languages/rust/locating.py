@@ -6,15 +6,13 @@ from collections.abc import Mapping
 from realdiff.languages.rust.doctests import Doctest
 from realdiff.languages.rust.outliner import EXAMPLE
 from realdiff.languages.rust.suite import Case
-from realdiff.languages.syntax.outlining import Definition, Source
+from realdiff.languages.syntax.outlining import Source
 
 
 class Locator:
-    def __init__(self, product: Mapping[str, Source], tests: Mapping[str, Source]) -> None:
-        parts = {**{file: source.tests for file, source in product.items()}, **tests}
-        self._members: dict[str, dict[str, Definition]] = {
-            file: {each.name: each for each in source.members} if source else {} for file, source in parts.items()
-        }
+    def __init__(self, sources: Mapping[str, Source]) -> None:
+        """`sources` has the tests' part of each file."""
+        self._members = {file: {each.name: each for each in source.members} for file, source in sources.items()}
 
     def locate(self, case: Case) -> None:
         """Follows the test's path from its crate's root. A macro may have added to it, as in `name::case_1`."""

@@ -41,6 +41,12 @@ def dependencies(table: Table) -> Iterator[tuple[str, Table]]:
                 )
 
 
+def needed(manifest: Table, kind: str) -> list[str]:
+    """The names of the packages in one kind of dependencies, for any target."""
+    tables = [manifest, *manifest.get("target", {}).values()]
+    return [each.get("package", name) for table in tables for name, each in dependencies({kind: table.get(kind)})]
+
+
 def has_foreign_dependencies(tree: Path, manifests: Sequence[str]) -> bool:
     found = (each for path in manifests for _, each in dependencies(read_table(tree / path)))
     return any("path" not in each and "workspace" not in each for each in found)

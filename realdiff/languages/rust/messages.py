@@ -19,6 +19,8 @@ class Output:
     is_built: bool = False
     executables: dict[str, "Artifact"] = field(default_factory=dict)
     packages: set[Path] = field(default_factory=set)
+    scripts: list[Path] = field(default_factory=list)
+    """The project's own build scripts, as compiled."""
     diagnostics: list[dict[str, Any]] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
     """The lines that are not JSON: cargo's own, and rustdoc's."""
@@ -71,6 +73,8 @@ def read_output(log: Path) -> Output:
             output.diagnostics.append(message["message"])
         elif message["reason"] == "compiler-artifact":
             output.packages.add(Path(message["manifest_path"]).parent)
+            if message["target"]["kind"] == ["custom-build"] and message["package_id"].startswith("path+"):
+                output.scripts += map(Path, message["filenames"])
         if message["reason"] == "compiler-artifact" and message["executable"]:
             target, (place, _, package) = message["target"], message["package_id"].rpartition("#")
             name = package.partition("@")[0] if "@" in package else place.rpartition("/")[2]

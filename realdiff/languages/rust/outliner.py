@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tree_sitter import Node, Range
 
@@ -27,17 +28,28 @@ _VALUES = ("const_item", "static_item", "type_item", "macro_definition")
 _CONTAINERS = ("impl_item", "trait_item", "mod_item", "foreign_mod_item")
 _ITEMS = frozenset(["function_item", *_TYPES, *_VALUES, *_CONTAINERS])
 _TOKEN_GROUPS = ("token_tree", "token_repetition")
+GRAMMAR = Grammar(syntax.LITERALS, syntax.is_comment)
 
 
 def is_only_for_tests(attribute: str) -> bool:
     return bool(_ONLY_IN_TESTS.match(attribute))
 
 
+def is_test_function(definition: Definition) -> bool:
+    return not definition.fixture and any(_TEST.match(text_of(each)) for each in definition.attached)
+
+
+def parse_document(content: bytes) -> Source:
+    """The examples in a Markdown file that is included as documentation."""
+    source = parse(b"".join(b"//! " + line + b"\n" for line in content.splitlines()), is_test_file=False)
+    return source.tests or Source(source.root, GRAMMAR, ())
+
+
 def parse(content: bytes, is_test_file: bool) -> Source:
     root = syntax.parse_tree(content)
-    walk = _Walk(content, is_test_file)
+    walk = _Walk(content, root, is_test_file)
     walk.items(root, _Place())
-    grammar = Grammar(syntax.LITERALS, syntax.is_comment, walk.assertions)
+    grammar = replace(GRAMMAR, assertions=walk.assertions)
     tests = Source(root, grammar, walk.tests) if walk.tests else None
     return Source(root, grammar, walk.product, walk.scaffolding, tests)
 
@@ -51,8 +63,8 @@ class _Place:
 
 
 class _Walk:
-    def __init__(self, content: bytes, is_test_file: bool) -> None:
-        self._content, self._is_test_file = content, is_test_file
+    def __init__(self, content: bytes, root: Node, is_test_file: bool) -> None:
+        self._content, self._root, self._is_test_file = content, root, is_test_file
         self.product: list[Definition] = []
         self.tests: list[Definition] = []
         self.scaffolding: list[Node] = []
@@ -125,8 +137,9 @@ class _Walk:
         # Derived code has no probes, and follows from the attributes and from the order of the parts.
         inner = (each for part in parts for each in part.attributes if not _INERT.match(text_of(each)))
         definition.header = [*definition.attached, *inner]
-        if item.node.type == "enum_item":
+        if item.node.type == "enum_item" or definition.attached:
             definition.header += [part.node for part in parts]
+        if item.node.type == "enum_item":
             for part in parts:
                 self._type(part, replace(place, prefix=f"{definition.name}."))
         if body:
@@ -158,7 +171,9 @@ class _Walk:
             # With no members of its own, it still decides which provided ones run.
             self._add(place, "statement", "", item)
             return
-        if place.is_test and not self._is_test_file:
+        if node.type == "trait_item":
+            self._add(place, "type", name, item)
+        elif place.is_test and not self._is_test_file:
             # Keeps the product's digest free of it. Those of its parts are what tell an edited test.
             self.tests.append(Definition("function", f"{place.prefix}{name} (block)", node, item.attributes))
         self.scaffolding.append(node)
@@ -171,10 +186,17 @@ class _Walk:
             self.tests.append(Definition("function", f"{place.prefix}(use)", item.node, item.attributes))
         for leaf, path in _leaves(field(item.node, "argument"), ""):
             name = text_of(field(leaf, "alias")) or path.removesuffix("::self").rpartition("::")[2]
-            # What a glob or an unnamed trait brings in may be used by anything.
-            is_named = name not in ("*", "_")
+            # What a glob brings in may be used by anything, and so may a trait that is imported only for its methods.
+            is_named = name not in ("*", "_") and not (name[:1].isupper() and self._is_only_imported(name, item))
             definition = self._add(place, "import" if is_named else "statement", name * is_named, Attributed(leaf, []))
             definition.context += item.conditions + path
+
+    def _is_only_imported(self, name: str, declaration: Attributed) -> bool:
+        return self._name_counts[name] == 1 and not child(declaration.node, "visibility_modifier")
+
+    @cached_property
+    def _name_counts(self) -> Counter[str]:
+        return Counter(text_of(each) for each in descendants(self._root) if is_name(each))
 
     def _invocation(self, item: Attributed, invocation: Node, place: _Place) -> None:
         macro, tree = syntax.macro_name(invocation), child(invocation, "token_tree")

@@ -51,7 +51,9 @@ def type_reader(definition: Definition) -> list[Splice]:
 def object_reader(trait: Definition, objects: Collection[str]) -> list[Splice]:
     """A trait that is used as `dyn Trait` gains a hidden method, through which any implementation is read."""
     node, body = trait.node, field(trait.node, "body")
-    if body is None or name_of(node) not in objects:
+    # A mock would expect to be told what the method returns.
+    is_mocked = any("mock" in text_of(each) for each in trait.attached)
+    if body is None or name_of(node) not in objects or is_mocked:
         return []
     declared, given = _generics(node)
     associated = [name_of(each) for each in body.named_children if each.type == "associated_type"]

@@ -9,19 +9,21 @@ from pathlib import Path
 from realdiff.languages.instrumented.compiling import Complaint
 from realdiff.languages.instrumented.product import Probe, Product
 from realdiff.languages.rust import readers
+from realdiff.languages.rust.outliner import GRAMMAR
 from realdiff.languages.rust.probes import RUNTIME, Function
 from realdiff.languages.syntax.outlining import Definition, Source
 from realdiff.languages.syntax.splicing import Splice, spliced
 
 _OBJECT = re.compile(rb"\bdyn\s+(?:\w+\s*::\s*)*(\w+)")
 _INCLUDED = re.compile(rb'\binclude_(?:str|bytes)!\s*\(\s*"([^"]+\.rs)"')
+_CRATE_ROOT = re.compile(r"(?:^|/)(?:lib|main|(?:tests|examples|benches|bin)/[^/]+)\.rs$")
 _FIRST_TOKEN = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!(?!\s*\[).*\n)?")
 
 
 class Rewriter:
     def __init__(self, product: Product, tests: Mapping[str, Source], contents: Mapping[str, bytes]) -> None:
         """Test files get readers for their types, and no probes."""
-        self.product, self.tests = product, tests
+        self.product, self._tests = product, tests
         included = {path for file, content in contents.items() for path in _included_as_text(file, content)}
         self._contents = {file: content for file, content in contents.items() if file not in included}
         for file in contents.keys() - self._contents.keys():
@@ -34,6 +36,12 @@ class Rewriter:
         self._rejected: set[tuple[str, int]] = set()
         """The files and lines on which generated readers did not compile."""
         self._written = dict(contents)
+
+    @property
+    def test_sources(self) -> dict[str, Source]:
+        """The tests' part of every file, which may be empty."""
+        parts = {file: each.tests or Source(each.root, GRAMMAR, ()) for file, each in self.product.sources.items()}
+        return parts | dict(self._tests)
 
     def write(self, tree: Path, is_probed: bool) -> None:
         """Leaves alone what is as it should be, which cargo then need not compile again."""
@@ -65,7 +73,7 @@ class Rewriter:
             yield from splices
         content = self._contents[file]
         # The readers of types that hold each other nest deeper than the compiler allows by default.
-        if file.rpartition("/")[2] in ("lib.rs", "main.rs") and b"recursion_limit" not in content:
+        if _CRATE_ROOT.search(file) and b"recursion_limit" not in content:
             start = len(_FIRST_TOKEN.findall(content)[0])
             yield Splice(start, start, f'#![recursion_limit = "4096"] /* {RUNTIME} */ ', (-2, 0))
 

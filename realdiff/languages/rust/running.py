@@ -70,11 +70,6 @@ def _test(case: Case, test: Test, plan: Plan) -> dict[str, Any]:
     focus, selection = plan.focus, plan.selection
     records = plan.mode == "record" and (selection.record is None or test.id in selection.record)
     is_wide = focus.wide or focus.exhaustive or case.file in focus.wide_files
-    source = f"{case.file}::{case.definition}"
-    # An example with no definition is in a document that `include_str!` brought in.
-    is_in_document = (
-        "--doc" in case.target and not case.definition and any(file.endswith(".md") for file in focus.files)
-    )
     return {
         "id": test.id,
         "kind": case.kind,
@@ -82,6 +77,5 @@ def _test(case: Case, test: Test, plan: Plan) -> dict[str, Any]:
         "env": case.variables,
         "verdict": case.verdict,
         "flags": "r" * records + "b" * (test.id in selection.brief) + "w" * is_wide,
-        "lines": [events.Summary(test_data=True)] * is_in_document,
-        "end": events.End(test.id, test.slot, "passed", 0.0, test.position, file=case.file, source=source),
+        "end": events.End(test.id, test.slot, "passed", 0.0, test.position, file=case.file, source=case.source),
     }

@@ -10,6 +10,7 @@ from typing import Literal
 from realdiff.errors import BuildError
 from realdiff.languages.rust.command import CargoTest
 from realdiff.languages.rust.messages import Artifact
+from realdiff.languages.syntax.outlining import Source
 from realdiff.scheduler.processes import capture
 
 # A text that only the standard harness holds.
@@ -37,6 +38,17 @@ class Case:
     verdict: tuple[str, str] | None = None
     """For one with nothing to run: its result, and why it failed."""
     definition: str = ""
+    """Its name in the outline of its file, unless a macro made it."""
+    included: frozenset[str] = frozenset()
+    """The files that were compiled into its program."""
+
+    @property
+    def source(self) -> str:
+        return f"{self.file}::{self.definition}" if self.definition else f"{self.file}::({self.id})"
+
+    @property
+    def is_example(self) -> bool:
+        return "--doc" in self.target
 
 
 @dataclass
@@ -45,6 +57,8 @@ class Suite:
     executables: list[Path]
     """The project's programs and examples, which tests may run."""
     notes: list[str]
+    sources: dict[str, Source]
+    """What each file has of the tests' code."""
 
 
 def read_programs(notes: Path, given: Mapping[str, str]) -> list[Program]:

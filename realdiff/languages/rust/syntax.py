@@ -81,11 +81,11 @@ def has_modifier(function: Node, modifier: str) -> bool:
     return modifiers is not None and child(modifiers, modifier) is not None
 
 
-def split_tokens(tree: Node, separator: str) -> list[list[Node]]:
+def split_tokens(tree: Node, *separators: str) -> list[list[Node]]:
     """What lies between a token tree's brackets, in parts."""
     parts: list[list[Node]] = [[]]
     for token in tree.children[1:-1]:
-        if token.type == separator:
+        if token.type in separators:
             parts.append([])
         elif not is_comment(token):
             parts[-1].append(token)

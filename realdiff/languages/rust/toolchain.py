@@ -15,13 +15,14 @@ from realdiff.languages.rust.building import Builder
 from realdiff.languages.rust.cargo import Cargo
 from realdiff.languages.rust.command import parse_command
 from realdiff.languages.rust.compile_time import add_compile_time_edits, is_covered_by_its_macro
+from realdiff.languages.rust.edited_tests import add_edits_of_tests
 from realdiff.languages.rust.environment import Environment
 from realdiff.languages.rust.rewriting import Rewriter
 from realdiff.languages.rust.running import run_suite
 from realdiff.languages.rust.runtime_plan import RuntimePlan
 from realdiff.languages.syntax.outlining import Source
 from realdiff.languages.toolchain import Dependencies, Launch
-from realdiff.sides import Side
+from realdiff.sides import SIDES, Side
 from realdiff.trace.plan import Mode
 
 _TARGET_SETTINGS = ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR")
@@ -98,6 +99,17 @@ class RustToolchain(InstrumentedToolchain):
         for product in self.products.values():
             while add_compile_time_edits(product, edits):
                 product.add_indirect_edits(edits)
+        for builder in self._builders.values():
+            packages = self._layout.compile_time_packages(builder.tree)
+            for path in edits.files_of("source"):
+                if path in builder.script_sources or self._layout.package_of(path) in packages:
+                    edits.unbounded = edits.unbounded or f"{path} runs in the compiler"
+        # A macro or a build script may take in a whole folder, and a trait's method runs without being named.
+        edits.unnamed.clear()
+        edits.adds_hooks |= any(" as " in name for name in edits.redefined)
+        if len(self._builders) == len(SIDES):
+            suites = {side: builder.probed_suite for side, builder in self._builders.items()}
+            add_edits_of_tests(edits, suites, self._layout.package_of)
 
     def untraced(self) -> dict[str, str]:
         """Of the unedited members, only those that a test could run unseen are worth a mention."""

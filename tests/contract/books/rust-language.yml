@@ -136,7 +136,7 @@ cases:
     test: |
       #[test] fn it() { assert!(app::apply(core::scaler()) > 0); }
     unexpected: [apply]
-    unobserved: []
+    unobserved: [scaler]
   awaited:
     core: |
       pub async fn rate(log: &mut Vec<u16>) -> Result<u32, String> {
@@ -348,6 +348,120 @@ cases:
     test: |
       #[test] fn it() { app::cost(); }
     unexpected: [cost]
+  lent:
+    why: A parameter is borrowed, not owned. What it lends cannot change, so it need not be read to its end.
+    core: |
+      pub struct Step(pub Option<Box<Step> >, pub Vec<u8>);
+      pub fn length(steps: <<Vec<Step>|&[Step]>>) -> usize { steps.len() }
+      pub fn deep() -> usize {
+          length(<<|&>>vec![(0..400).fold(Step(None, vec![]), |next, _| Step(Some(next.into()), vec![]))])
+      }
+    test: |
+      #[test] fn it() { core::deep(); }
+    expected: []
+    unobserved: []
+  weak:
+    why: A pointer back to what was read hides nothing, and one to anything else may.
+    core: |
+      use std::rc::{Rc, Weak};
+      pub struct Ring(pub Weak<Ring>);
+      pub fn ring() -> Rc<Ring> { Rc::new_cyclic(|me| Ring(<<me.clone()|Weak::clone(me)>>)) }
+      pub fn away(ring: &Rc<u8>) -> Weak<u8> { <<Rc::downgrade(ring)|Rc::downgrade(&ring.clone())>> }
+    test: |
+      #[test] fn it() { core::ring(); core::away(&1.into()); }
+    unobserved: [away]
+  bound:
+    why: A variable holds the value that the test pins.
+    core: *rate
+    app: &cost |
+      pub fn cost(n: u32) -> u32 { core::rate() * n }
+    test: |
+      #[test] fn it() { let wanted = <<200|300>>; assert_eq!(app::cost(100), wanted); }
+    expected: [cost, rate]
+  tabled:
+    why: A row of a table pins the new value.
+    core: *rate
+    app: *cost
+    test: |
+      const ROWS: [(u32, u32); 2] = [(0, 0), (100, <<200|300>>)];
+      #[test] fn it() { for (n, wanted) in ROWS { assert_eq!(app::cost(n), wanted); } }
+    expected: [cost, rate]
+  extended:
+    why: A row that is only added pins nothing.
+    core: *rate
+    app: *cost
+    test: |
+      #[test] fn it() { for (n, least) in [(100, 1)<<|, (5, 2)>>] { assert!(app::cost(n) > least); } }
+    unexpected: [cost]
+  stamped:
+    why: A macro makes a test of each row. One row pins `cost`, and another passes a new argument to `twice`.
+    core: *rate
+    app: |
+      pub fn cost(n: u32) -> u32 { core::rate() * n }
+      pub fn twice(n: u32) -> u32 { core::rate(); n * 2 }
+    test: |
+      macro_rules! row { ($name:ident, $call:expr, $wanted:expr) => { #[test] fn $name() { assert_eq!($call, $wanted); } } }
+      row!(hundred, app::cost(100), <<200|300>>);
+      row!(doubled, app::twice(<<1|2>>) % 2, 0);
+    expected: [cost, rate]
+  helped:
+    why: The test takes its argument from a helper in another file, which is edited.
+    core: |
+      pub fn rate() -> u32 { <<2|1 + 1>> }
+      #[cfg(test)]
+      pub fn usual_count() -> u32 { <<5|6>> }
+    app: |
+      pub fn cost(n: u32) -> u32 { core::rate() * n }
+      #[test] fn it() { cost(core::usual_count()); }
+    expected: []
+  sampled:
+    why: The test's argument is an edited file that is compiled into it. That pins nothing for the test beside it.
+    core: *rate
+    app: |
+      pub fn length(text: &str) -> usize { core::rate(); text.len() }
+      pub fn cost() -> u32 { core::rate() * 100 }
+    files:
+      tests/all/PKG.txt: <<one|three>>
+    test: |
+      #[test] fn reads() { app::length(include_str!("PKG.txt")); }
+      #[test] fn other() { app::cost(); }
+    unexpected: [cost]
+  readme:
+    why: The examples are in a document. Its prose is edited, which pins nothing, and so is one example's argument.
+    core: *rate
+    app: |
+      #[doc = include_str!("README.md")]
+      pub struct Guide;
+      pub fn cost() -> u32 { core::rate() * 100 }
+      pub fn twice(n: u32) -> u32 { core::rate(); n * 2 }
+    files:
+      src/PKG/README.md: |
+        <<Costs.|Prices,
+        and costs.>>
+
+        ```
+        assert!(shop::PKG::app::cost() > 0);
+        ```
+
+        ```
+        shop::PKG::app::twice(<<1|2>>);
+        ```
+    unexpected: [cost]
+  overridden:
+    group: thorough-hooks
+    why: A new method replaces a provided one, and is run without being named by anything edited.
+    core: |
+      pub struct Three(pub u8);
+      impl Iterator for Three {
+          type Item = u8;
+          fn next(&mut self) -> Option<u8> { self.0 = self.0.checked_sub(1)?; Some(self.0) }
+          <<|fn last(self) -> Option<u8> { None }>>
+      }
+    app: |
+      pub fn end() -> Option<u8> { core::Three(3).last() }
+    test: |
+      #[test] fn it() { app::end(); }
+    unexpected: [end]
   invoked:
     group: wide
     why: The edit is in the call of a macro, which makes the function.

@@ -58,8 +58,6 @@ def main(job: dict[str, Any]) -> None:
             write({"e": "begin", "test": test["id"]})
             began = time.monotonic()
             result, message = test["verdict"] or run(test, job)
-            for line in test["lines"]:
-                write(line)
             write(test["end"] | {"result": result, "message": message[:2000], "seconds": time.monotonic() - began})
         write({"e": "done"})
 

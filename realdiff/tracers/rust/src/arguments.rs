@@ -6,6 +6,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::frozen::Frozen;
 use crate::values::{Item, Reader, Value};
 
 /// Every type is one.
@@ -60,6 +61,12 @@ impl<T: ?Sized> Argument for &T {
     }
 }
 
+impl<T: ?Sized + Frozen> Argument for &T {
+    fn keep(&self, _: bool) -> Option<Kept> {
+        None
+    }
+}
+
 impl<T: ?Sized> Argument for &mut T {
     default fn keep(&self, _: bool) -> Option<Kept> {
         Some(Kept::borrowed::<T>(self))
@@ -80,17 +87,6 @@ impl<T> Argument for Option<T> {
         }
     }
 }
-
-macro_rules! unchanging {
-    ($($type:ty),*) => {$(
-        impl Argument for &$type {
-            fn keep(&self, _: bool) -> Option<Kept> {
-                None
-            }
-        }
-    )*};
-}
-unchanging!(str, String, [u8], [char], std::path::Path);
 
 macro_rules! counted {
     ($($pointer:ident),*) => {$(

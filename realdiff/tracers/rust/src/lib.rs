@@ -4,7 +4,7 @@
 //! generic parameter, so the project gains no bound and is still compiled as stable Rust.
 
 #![feature(specialization, thread_local, core_intrinsics, const_eval_select)]
-#![feature(formatting_options, lazy_get)]
+#![feature(auto_traits, negative_impls, formatting_options, lazy_get)]
 #![allow(incomplete_features, internal_features, stable_features, unused_features)]
 
 mod allowance;
@@ -12,6 +12,7 @@ mod arguments;
 mod calls;
 mod effects;
 mod frames;
+mod frozen;
 mod json;
 mod plan;
 mod probes;

@@ -213,6 +213,10 @@ impl Reader {
         Item { digest, json: format!("[{}]", self.nodes.len()) }
     }
 
+    pub(super) fn has_met(&self, address: usize, type_name: &'static str) -> bool {
+        self.shared.contains_key(&(address, type_name))
+    }
+
     /// What several pointers may lead to, perhaps in a cycle, is read once.
     pub(super) fn shared(&mut self, address: usize, type_name: &'static str, value: &dyn Value) -> Item {
         match self.shared.get(&(address, type_name)) {

@@ -66,7 +66,12 @@ read!(<[T: ?Sized + ToOwned]> Cow<'_, T> => |cow, reader| match cow {
 });
 // SAFETY: `Pin` is a transparent wrapper. Going through `Deref` could run the project's code.
 read!(<[P]> Pin<P> => |pin, reader| P::read(unsafe { &*(pin as *const Pin<P>).cast() }, reader));
-read!(<[T: ?Sized]> std::rc::Weak<T>, std::sync::Weak<T> => |_, reader| reader.text("Weak", ""));
+read!(<[T: ?Sized]> std::rc::Weak<T>, std::sync::Weak<T> => |weak, reader| match weak.strong_count() {
+    0 => reader.text("Weak", "dropped"),
+    // Upgrading could leave us the last owner. What it points back to has been read, or is being read.
+    _ if reader.has_met(weak.as_ptr() as *const () as usize, type_name::<T>()) => reader.text("Weak", ""),
+    _ => reader.opaque("Weak"),
+});
 read!(<[T: ?Sized]> PhantomData<T> => |_, reader| reader.text("PhantomData", ""));
 // What these hold may be freed, or not yet written.
 read!(<[T: ?Sized]> *const T, *mut T, NonNull<T> => |_, reader| reader.opaque("pointer"));
