@@ -137,7 +137,7 @@ def _holds_tests(path: str, marker: str, read: Read, read_marker: Read) -> bool:
         # A script in a test folder is as often another language's fixture, unless something runs it.
         return bool(re.search(_NODE_TEST_SCRIPT, read_marker(marker) or b""))
     if path.endswith(".rs"):
-        return bool(re.search(rb"#\[(\w+::)*(rs)?test\b", read(path) or b""))
+        return bool(re.search(rb"#\[(\w+::)*(rs)?test(_case)?\b|//[/!] *```(rust)?\r?\n", read(path) or b""))
     return is_dotnet_test_project(path, read) if path.endswith(DOTNET_PROJECTS) else True
 
 
