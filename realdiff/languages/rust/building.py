@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 import anyio
 
-from realdiff.errors import BuildError
+from realdiff.errors import BuildError, ToolError
 from realdiff.files import remove_tree
 from realdiff.languages.instrumented.compiling import Failure, compile_with_probes
 from realdiff.languages.rust.compiled_files import compiled_files
@@ -35,12 +35,19 @@ class Builder:
         """The folders of those that were compiled."""
         self.script_sources: frozenset[str] = frozenset()
         """The files that went into build scripts."""
+        self._failed: set[PurePosixPath] = set()
         self._suites: dict[bool, Suite] = {}
         self._may_be_denied = False
         self._lock = anyio.Lock()
 
     async def build(self) -> Suite:
-        await compile_with_probes(self._side, self._rewriter.product, self._probed, self._untouched)
+        while True not in self._suites:
+            try:
+                await compile_with_probes(self._side, self._rewriter.product, self._probed, self._untouched)
+            except ToolError:
+                # The fault is ours, and lies with no one member.
+                if not self._rewriter.abandon(lambda file: self._environment.layout.package_of(file) in self._failed):
+                    raise
         if self._may_be_denied:
             await self.suite(is_probed=False)
         return self.probed_suite
@@ -77,13 +84,18 @@ class Builder:
         output = await anyio.to_thread.run_sync(read_output, log)
         with self._log.open("a") as stream:
             stream.writelines(f"{line}\n" for line in output.text)
+        if is_probed:
+            self._failed = self._relative(output.failed_packages)
         if output.is_built:
-            self.packages = {PurePosixPath(os.path.relpath(folder, self.tree)) for folder in output.packages}
+            self.packages = self._relative(output.packages)
             lists = (file for script in output.scripts for file in script.parent.glob("*.d"))
             self.script_sources = compiled_files(lists, self.tree, self._workspace)
             self._may_be_denied = is_probed and output.may_be_denied
             self._suites[is_probed] = await self._listed(output, read_programs(notes, variables), variables)
         return output.failure(self.tree, self._workspace)
+
+    def _relative(self, folders: set[Path]) -> set[PurePosixPath]:
+        return {PurePosixPath(os.path.relpath(folder, self.tree)) for folder in folders}
 
     def _set_out(self, target: Path, is_probed: bool, *stale: Path) -> None:
         self._rewriter.write(self.tree, is_probed)
@@ -96,9 +108,7 @@ class Builder:
     @property
     def _workspace(self) -> Path:
         """Cargo writes its lock file there."""
-        manifest = next(
-            (each[-1] for each in self._cargo.command.options if each[0] == "--manifest-path"), "Cargo.toml"
-        )
+        manifest = self._cargo.command.value_of("--manifest-path") or "Cargo.toml"
         folders = (folder for folder in (self._cwd / manifest).parents if folder.is_relative_to(self.tree))
         return next((folder for folder in folders if (folder / "Cargo.lock").exists()), self._cwd)
 

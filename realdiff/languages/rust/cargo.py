@@ -11,6 +11,7 @@ from pathlib import Path
 
 from realdiff.errors import BuildError, RefusalError, ToolError
 from realdiff.languages.rust.command import CargoTest
+from realdiff.languages.rust.manifests import configured_target
 from realdiff.languages.toolchain import TRACERS, tracer_digest
 from realdiff.scheduler.processes import capture, run_process, tail
 from realdiff.workspace.store import cached
@@ -86,9 +87,13 @@ class Cargo:
                 f"The project uses Rust {release}, and realdiff needs 1.{OLDEST_MINOR_VERSION} or later.",
                 "Set `test: cargo +stable test` in .realdiff/config.yml, after `rustup update stable`.",
             )
-        target = next((each[-1] for each in self.command.options if each[0] == "--target"), compiler.fact("host"))
-        if target != compiler.fact("host"):
-            raise RefusalError(f"Tests for another target ({target}) cannot be traced.", "Remove --target from `test`.")
+        host = compiler.fact("host")
+        target = self.command.value_of("--target") or env.get("CARGO_BUILD_TARGET") or configured_target(cwd)
+        if target not in ("", host, "host-tuple"):
+            raise RefusalError(
+                f"Tests for another target ({target}) cannot be traced.",
+                f"Set `test: cargo test --target {host}` in .realdiff/config.yml.",
+            )
         return compiler
 
 

@@ -54,6 +54,9 @@ class CargoTest:
         others = {*_TARGETS, "--doc", "-p", "--package", "--workspace", "--all", "--exclude"}
         return [word for option in self.options if option[0] not in others for word in option]
 
+    def value_of(self, flag: str) -> str:
+        return next((option[-1] for option in self.options if option[0] == flag), "")
+
     def selects(self, name: str) -> bool:
         """As the harness would decide."""
 

@@ -27,7 +27,7 @@ class _UnbuiltError(Exception):
 
 class Environment:
     def __init__(self, cargo: Cargo, layout: Layout, workdir: str, files: Sequence[str]) -> None:
-        self.cargo, self._layout, self._workdir, self._files = cargo, layout, workdir, files
+        self.cargo, self.layout, self._workdir, self._files = cargo, layout, workdir, files
         self.compilers: dict[Side, Compiler] = {}
         self.runtimes: dict[Side, Path] = {}
         self.dependencies: Path | None = None
@@ -41,7 +41,7 @@ class Environment:
         self.compilers = {side: await self.cargo.compiler(trees[side] / self._workdir) for side in SIDES}
         self._locks = self._untracked_locks(repo)
         self.runtimes = {side: await self.compilers[side].runtime(logs / "runtime.log") for side in SIDES}
-        if manifests.has_foreign_dependencies(trees["base"], self._layout.manifests):
+        if manifests.has_foreign_dependencies(trees["base"], self.layout.manifests):
             with suppress(_UnbuiltError):
                 await self._provide_dependencies(trees["base"], logs / "dependencies.log")
 
@@ -60,7 +60,7 @@ class Environment:
         return [self.compilers[side].version, *self._locks.values(), *(variables.get(name, "") for name in _SETTINGS)]
 
     def _untracked_locks(self, tree: Path) -> dict[str, str]:
-        locks = (posixpath.join(posixpath.dirname(path), "Cargo.lock") for path in self._layout.manifests)
+        locks = (posixpath.join(posixpath.dirname(path), "Cargo.lock") for path in self.layout.manifests)
         return {lock: text for lock in locks if lock not in self._files and (text := _text(tree / lock))}
 
     async def _provide_dependencies(self, template: Path, log: Path) -> None:

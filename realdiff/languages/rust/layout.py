@@ -21,8 +21,8 @@ def is_project_file(path: str) -> bool:
 
 
 class Layout:
-    def __init__(self, repo: Path, files: Sequence[str]) -> None:
-        self._repo, self._files = repo, files
+    def __init__(self, repo: Path, files: Sequence[str], workdir: str = ".") -> None:
+        self._repo, self._files, self._workdir = repo, files, PurePosixPath(workdir)
         self._vendored = tuple(
             f"{posixpath.dirname(path)}/" for path in files if path.endswith("/.cargo-checksum.json")
         )
@@ -66,7 +66,8 @@ class Layout:
 
     def is_test(self, path: str) -> bool:
         file = PurePosixPath(path)
-        if any(folder.name in _HARNESS_FOLDERS and folder.parent in self._packages for folder in file.parents):
+        folders = (folder for folder in file.parents if not self._workdir.is_relative_to(folder))
+        if any(folder.name in _HARNESS_FOLDERS and folder.parent in self._packages for folder in folders):
             return True
         if file.suffix != ".rs" and _TEST_DATA.search(path):
             return True

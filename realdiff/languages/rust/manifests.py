@@ -19,6 +19,13 @@ def read_table(file: Path) -> Table:
         return {}
 
 
+def configured_target(folder: Path) -> str:
+    """What the nearest of cargo's settings builds for, if it is not this machine by default."""
+    files = (each / ".cargo" / name for each in (folder, *folder.parents) for name in ("config", "config.toml"))
+    target = next(filter(None, (read_table(file).get("build", {}).get("target") for file in files)), "")
+    return ", ".join(target) if isinstance(target, list) else str(target)
+
+
 def is_macro_crate(manifest: Table) -> bool:
     library = manifest.get("lib", {})
     return bool(library.get("proc-macro") or library.get("proc_macro") or "proc-macro" in library.get("crate-type", ()))

@@ -21,6 +21,7 @@ class Output:
     packages: set[Path] = field(default_factory=set)
     scripts: list[Path] = field(default_factory=list)
     """The project's own build scripts, as compiled."""
+    failed_packages: set[Path] = field(default_factory=set)
     diagnostics: list[dict[str, Any]] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
     """The lines that are not JSON: cargo's own, and rustdoc's."""
@@ -71,6 +72,8 @@ def read_output(log: Path) -> Output:
             output.is_built = message["success"]
         elif message["reason"] == "compiler-message":
             output.diagnostics.append(message["message"])
+            if message["message"]["level"].startswith("error"):
+                output.failed_packages.add(Path(message["manifest_path"]).parent)
         elif message["reason"] == "compiler-artifact":
             output.packages.add(Path(message["manifest_path"]).parent)
             if message["target"]["kind"] == ["custom-build"] and message["package_id"].startswith("path+"):

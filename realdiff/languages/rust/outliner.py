@@ -22,6 +22,10 @@ STATIC_MACROS = ("thread_local", "lazy_static")
 _ONLY_IN_TESTS = re.compile(r"#!?\[\s*cfg\s*\(\s*(?:all\s*\((?:[^()]|\([^()]*\))*?(?<![\w\"=-]))?(?:doc)?test\s*[,)]")
 _TEST = re.compile(r"#\[\s*(?:\w+::)*(?:test|bench|quickcheck|proptest|rstest|test_case|test_matrix|fixture)\b")
 _INERT = re.compile(r"#!?\[\s*(?:allow|deny|warn|forbid|expect|doc|must_use|deprecated|rustfmt)\b")
+# These make messages, help and schemas of a type's documentation comments.
+_SHOWS_DOCUMENTATION = re.compile(
+    r"derive\s*\([^)]*\b(?:Display|Parser|Args|Subcommand|ValueEnum|StructOpt|FromArgs|Bpaf|EnumMessage|\w+Schema)\b"
+)
 _PLAIN_TYPE = re.compile(r"(?:[&\[\](),; \d]|'static|\b(?:str|bool|char|[iuf]\d+|[iu]size)\b)*")
 _TYPES = ("struct_item", "enum_item", "union_item")
 _VALUES = ("const_item", "static_item", "type_item", "macro_definition")
@@ -47,7 +51,7 @@ def parse_document(content: bytes) -> Source:
 
 def parse(content: bytes, is_test_file: bool) -> Source:
     root = syntax.parse_tree(content)
-    walk = _Walk(content, root, is_test_file)
+    walk = _Walk(content, is_test_file)
     walk.items(root, _Place())
     grammar = replace(GRAMMAR, assertions=walk.assertions)
     tests = Source(root, grammar, walk.tests) if walk.tests else None
@@ -63,8 +67,8 @@ class _Place:
 
 
 class _Walk:
-    def __init__(self, content: bytes, root: Node, is_test_file: bool) -> None:
-        self._content, self._root, self._is_test_file = content, root, is_test_file
+    def __init__(self, content: bytes, is_test_file: bool) -> None:
+        self._content, self._is_test_file = content, is_test_file
         self.product: list[Definition] = []
         self.tests: list[Definition] = []
         self.scaffolding: list[Node] = []
@@ -142,6 +146,9 @@ class _Walk:
         if item.node.type == "enum_item":
             for part in parts:
                 self._type(part, replace(place, prefix=f"{definition.name}."))
+        if any(_SHOWS_DOCUMENTATION.search(text_of(each)) for each in item.attributes):
+            for comment in syntax.documentation(item.node):
+                self._add(place, "statement", "", Attributed(comment, [])).context = text_of(comment).strip()
         if body:
             self._add_examples(body, replace(place, prefix=f"{definition.name}."))
 
@@ -196,7 +203,7 @@ class _Walk:
 
     @cached_property
     def _name_counts(self) -> Counter[str]:
-        return Counter(text_of(each) for each in descendants(self._root) if is_name(each))
+        return Counter(re.findall(r"\w+", re.sub("//.*", "", self._content.decode(errors="replace"))))
 
     def _invocation(self, item: Attributed, invocation: Node, place: _Place) -> None:
         macro, tree = syntax.macro_name(invocation), child(invocation, "token_tree")

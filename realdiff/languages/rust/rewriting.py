@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from realdiff.languages.syntax.splicing import Splice, spliced
 
 _OBJECT = re.compile(rb"\bdyn\s+(?:\w+\s*::\s*)*(\w+)")
 _INCLUDED = re.compile(rb'\binclude_(?:str|bytes)!\s*\(\s*"([^"]+\.rs)"')
+_PANIC_HANDLER = re.compile(rb"#\[(?:cfg_attr\([^\]]*,\s*)?(panic_handler)\)?\]")
+_ABANDONED = "its package does not compile with probes"
 _CRATE_ROOT = re.compile(r"(?:^|/)(?:lib|main|(?:tests|examples|benches|bin)/[^/]+)\.rs$")
 _FIRST_TOKEN = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!(?!\s*\[).*\n)?")
 
@@ -35,6 +37,7 @@ class Rewriter:
         self._lightened: set[Probe] = set()
         self._rejected: set[tuple[str, int]] = set()
         """The files and lines on which generated readers did not compile."""
+        self._abandoned: set[str] = set()
         self._written = dict(contents)
 
     @property
@@ -46,7 +49,7 @@ class Rewriter:
     def write(self, tree: Path, is_probed: bool) -> None:
         """Leaves alone what is as it should be, which cargo then need not compile again."""
         for file, content in self._contents.items():
-            text = spliced(content, self._splices(file)) if is_probed else content
+            text = spliced(content, self._splices(file)) if is_probed and file not in self._abandoned else content
             if text != self._written[file]:
                 (tree / file).write_bytes(text)
                 self._written[file] = text
@@ -66,12 +69,23 @@ class Rewriter:
         self._rejected |= rejected
         return is_news
 
+    def abandon(self, is_failing: Callable[[str], bool]) -> bool:
+        """Leaves some files as they are. Says whether that is news, and leaves anything to trace."""
+        files = set(filter(is_failing, self._contents)) - self._abandoned
+        self._abandoned |= files
+        for file in files & self.product.sources.keys():
+            self.product.dropped |= dict.fromkeys(self.product.live_probes(file), _ABANDONED)
+        return bool(files) and len(self.product.dropped) < len(self.product.probes)
+
     def _splices(self, file: str) -> Iterator[Splice]:
         for probe in self.product.live_probes(file) if file in self.product.sources else ():
             yield from self.functions[probe].probe(probe.number, probe in self._lightened)
         for _, splices in self._readers(file):
             yield from splices
         content = self._contents[file]
+        # The runtime brings in the standard library, which has its own.
+        for handler in _PANIC_HANDLER.finditer(content):
+            yield Splice(*handler.span(1), "allow(dead_code)")
         # The readers of types that hold each other nest deeper than the compiler allows by default.
         if _CRATE_ROOT.search(file) and b"recursion_limit" not in content:
             start = len(_FIRST_TOKEN.findall(content)[0])

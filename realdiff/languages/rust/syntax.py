@@ -7,7 +7,7 @@ from typing import NamedTuple
 import tree_sitter_rust
 from tree_sitter import Language, Node, Parser, Range
 
-from realdiff.languages.syntax.grammar import text_of
+from realdiff.languages.syntax.grammar import descendants, text_of
 
 LITERALS = frozenset(["string_literal", "raw_string_literal", "char_literal"])
 _RUST = Language(tree_sitter_rust.language())
@@ -42,6 +42,15 @@ def attributed(parent: Node | None, *, skipped: Sequence[str] = ()) -> Iterator[
         elif not (is_comment(child) or child.type in skipped):
             yield Attributed(child, attributes)
             attributes = []
+
+
+def documentation(item: Node) -> list[Node]:
+    """The documentation comments above an item, and in it."""
+    above, node = [], item.prev_sibling
+    while node and (is_comment(node) or node.type == "attribute_item"):
+        above.append(node)
+        node = node.prev_sibling
+    return [each for each in [*above, *descendants(item)] if is_comment(each) and field(each, "outer")]
 
 
 def one_line(node: Node | None, replaced: Sequence[tuple[Node, str]] = ()) -> str:

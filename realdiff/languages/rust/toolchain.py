@@ -36,7 +36,7 @@ class RustToolchain(InstrumentedToolchain):
     def __init__(self, project: Project, repo: Path, files: Sequence[str], env: Mapping[str, str]) -> None:
         super().__init__(project, repo, files, env)
         self._command = parse_command(project.test)
-        self._layout = layout.Layout(repo, files)
+        self._layout = layout.Layout(repo, files, project.workdir)
         self._builders: dict[Side, Builder] = {}
         self._plans: dict[Side, RuntimePlan] = {}
         self._targets: dict[str, list[str]] = {}
@@ -99,17 +99,24 @@ class RustToolchain(InstrumentedToolchain):
         for product in self.products.values():
             while add_compile_time_edits(product, edits):
                 product.add_indirect_edits(edits)
-        for builder in self._builders.values():
-            packages = self._layout.compile_time_packages(builder.tree)
-            for path in edits.files_of("source"):
-                if path in builder.script_sources or self._layout.package_of(path) in packages:
-                    edits.unbounded = edits.unbounded or f"{path} runs in the compiler"
+        if unseen := self._out_of_sight(edits.files_of("source")):
+            edits.unbounded = edits.unbounded or f"{min(unseen)} can run where no probe sees it"
         # A macro or a build script may take in a whole folder, and a trait's method runs without being named.
         edits.unnamed.clear()
         edits.adds_hooks |= any(" as " in name for name in edits.redefined)
         if len(self._builders) == len(SIDES):
             suites = {side: builder.probed_suite for side, builder in self._builders.items()}
             add_edits_of_tests(edits, suites, self._layout.package_of)
+
+    def _out_of_sight(self, paths: frozenset[str]) -> set[str]:
+        """Those that run in the compiler, or that were not rewritten because they are not tracked."""
+        found = set(paths.difference(*(product.sources for product in self.products.values())))
+        for builder in self._builders.values():
+            packages = self._layout.compile_time_packages(builder.tree)
+            found |= {
+                path for path in paths if path in builder.script_sources or self._layout.package_of(path) in packages
+            }
+        return found
 
     def untraced(self) -> dict[str, str]:
         """Of the unedited members, only those that a test could run unseen are worth a mention."""
