@@ -52,14 +52,14 @@ class Builder:
         temporary = tree.with_name("tmp")
         temporary.mkdir(exist_ok=True)
         self._variables = {**variables, "TMPDIR": str(temporary), "REALDIFF_SIDE": side}
+        self._loaded = log.with_name(f"loaded-by-{side}-build")
 
     async def build(self, probed: Mapping[str, bytes], typed_tests: Sequence[str]) -> Overlay:
         """`probed` is the product's source. `typed_tests` are the tests' files that a compiler may check."""
         emits = any(step.kind == "build" for step in self._steps)
         copy = await workshop(self._tree) if emits else None
         # Only the change is ever run without probes, and only its own errors are news.
-        if self._side == "change":
-            await self._build_as_written()
+        broken = await self._build_as_written() if self._side == "change" else None
         hides_compiler = any(step.kind == "test" and not step.is_understood for step in self._steps)
         if not (emits or hides_compiler):
             return Overlay(probed)
@@ -69,32 +69,43 @@ class Builder:
             return Overlay(unchecked_sources)
         await anyio.to_thread.run_sync(Overlay(unchecked_sources).lay_over, copy)
         before = await anyio.to_thread.run_sync(_times, copy)
-        if failure := await self._run(copy, ("build",)):
-            if self._side != "change":
-                await self._build_as_written()
-            raise ToolError(
-                f"The {self._side} builds, but not with realdiff's probes: {failure}",
-                "If that command only checks the source, set `test:` in .realdiff/config.yml to one without it.",
-            )
+        if failures := await self._run(copy, ("build",), {"REALDIFF_LOADED": str(self._loaded)}):
+            broken = await self._build_as_written() if broken is None else broken
+            for position in failures.keys() - broken.keys():
+                raise ToolError(
+                    f"The {self._side} builds, but not with realdiff's probes: {failures[position]}",
+                    "If that command only checks the source, set `test:` in .realdiff/config.yml to one without it.",
+                )
         return await anyio.to_thread.run_sync(
             _with_outputs, unchecked_sources if hides_compiler else probed, copy, before
         )
 
-    async def _build_as_written(self) -> None:
-        if failure := await self._run(self._tree, ("build", "types")):
-            raise BuildError(
-                f"The {self._side} does not build: {failure}",
-                "Make the command work in a fresh checkout. `copy_files` brings in ignored files that it needs.",
-            )
+    def loaded_files(self) -> set[int]:
+        """The numbers of the product's files that the build ran, as it does a code generator."""
+        return set(map(int, self._loaded.read_text().split())) if self._loaded.exists() else set()
 
-    async def _run(self, tree: Path, kinds: tuple[str, ...]) -> str | None:
-        """Describes the first failure."""
-        for step in (each for each in self._steps if each.kind in kinds):
-            self._log.unlink(missing_ok=True)
-            status = await run_step(step, tree, self._variables, self._log)
-            if status and not step.is_optional:
-                return f"`{step.command}` ended with status {status}\n{tail(self._log)}"
-        return None
+    async def _build_as_written(self) -> dict[int, str]:
+        """Gives the failures that the tests may not mind."""
+        failures = await self._run(self._tree, ("build", "types"), {})
+        for position, failure in failures.items():
+            if not self._steps[position].is_optional:
+                raise BuildError(
+                    f"The {self._side} does not build: {failure}",
+                    "Make the command work in a fresh checkout. `copy_files` brings in ignored files that it needs.",
+                )
+        return failures
+
+    async def _run(self, tree: Path, kinds: tuple[str, ...], variables: Mapping[str, str]) -> dict[int, str]:
+        """Describes each step that failed, by its position. One that was asked for is the last to run."""
+        failures = {}
+        for position, step in enumerate(self._steps):
+            if step.kind in kinds:
+                self._log.unlink(missing_ok=True)
+                if status := await run_step(step, tree, {**self._variables, **variables}, self._log):
+                    failures[position] = f"`{step.command}` ended with status {status}\n{tail(self._log)}"
+                    if not step.is_optional:
+                        break
+        return failures
 
 
 def _times(tree: Path) -> dict[str, int]:

@@ -32,6 +32,8 @@ class Declarations:
     imports: list[Import] = field(default_factory=list)
     variables: list[str] = field(default_factory=list)
     """What may change while the file is loaded, or after."""
+    nameless: set[str] = field(default_factory=set)
+    """The values that make up its default export."""
 
     def add_statements(self, statements: Iterable[Node], prefix: str = "") -> None:
         for node in statements:
@@ -146,13 +148,16 @@ class Declarations:
         elif value and value.type == "object" and name == naming.DEFAULT:
             self._add_exported_entries(value)
         elif value is None or value.type not in FUNCTIONS:
+            self.nameless |= {name} & {naming.DEFAULT}
             self._add_value(name, node, can_change)
 
     def _add_exported_entries(self, exports: Node) -> None:
         for entry in parts_of(exports):
             if entry.type == "pair":
+                self.nameless.add(grammar.key_of(entry))
                 self._add_binding(grammar.key_of(entry), entry, entry.child_by_field_name("value"))
             elif entry.type == "spread_element":
+                self.nameless.add(naming.DEFAULT)
                 self._add_value(naming.DEFAULT, entry, is_shared=False)
 
     def _add_class(self, node: Node, prefix: str) -> None:

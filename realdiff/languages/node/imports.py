@@ -20,6 +20,19 @@ def package_of(module: str) -> str:
     return "/".join(module.split("/")[: 1 + module.startswith("@")])
 
 
+def _may_lead_to(module: str, importer: str, stem: str) -> bool:
+    """An alias, such as `@/rates`, is taken to lead to any file of that name."""
+    if module.startswith("."):
+        return stem == _stem(posixpath.join(posixpath.dirname(importer), module))
+    return posixpath.basename(stem) == posixpath.basename(_stem(module)).lstrip("#@~$")
+
+
+def changes_nameless_export(edits: Edits, product: Product) -> bool:
+    """Such a value is taken under any name and by any route, so not all of its readers can be found."""
+    modules = (product.sources.get(file) for file in edits.files_of("source"))
+    return any(isinstance(each, Module) and each.declarations.nameless & edits.names.keys() for each in modules)
+
+
 def add_imported_edits(edits: Edits, product: Product) -> bool:
     """Says whether it added any."""
     changed: dict[str, list[Place]] = {}
@@ -31,12 +44,11 @@ def add_imported_edits(edits: Edits, product: Product) -> bool:
             changed.setdefault(_stem(file), []).extend(edits.names.get(name, ()))
     is_new = False
     for file, each in _imports(product):
-        if each.module.startswith("."):
-            places = changed.get(_stem(posixpath.join(posixpath.dirname(file), each.module)), [])
-            places = [place for place in places if each.imported == WHOLE or place.kind == "file"]
+        if (package := package_of(each.module)) in edits.packages:
+            places = [Place(package, "dependency")]
         else:
-            package = package_of(each.module)
-            places = [Place(package, "dependency")] if package in edits.packages else []
+            places = [place for stem in changed if _may_lead_to(each.module, file, stem) for place in changed[stem]]
+            places = [place for place in places if each.imported == WHOLE or place.kind == "file"]
         if new := [place for place in places if place not in edits.names.get(each.local, ())]:
             edits.names[each.local] = [*edits.names.get(each.local, ()), *new]
             is_new = True

@@ -6,13 +6,14 @@ import posixpath
 import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
 from realdiff.errors import BuildError
 from realdiff.languages.node.packages import DEPENDENCY_KINDS, LOCKS, MANIFEST, Package, Packages
-from realdiff.scheduler.processes import run_process, tail
+from realdiff.scheduler.processes import capture, run_process, tail
 from realdiff.workspace.store import cached
 
 # Only these are copied, so that a new script or description installs nothing, and no script of the project's runs.
@@ -22,6 +23,7 @@ _INSTALLED_BY = (
     *"dependenciesMeta bundleDependencies trustedDependencies patchedDependencies allowScripts".split(),
 )
 _SETTINGS = (".npmrc", ".yarnrc", ".yarnrc.yml", "pnpm-workspace.yaml", ".pnpmfile.cjs", "bunfig.toml")
+_NPM_FILES = (MANIFEST, "package-lock.json", "npm-shrinkwrap.json")
 _SUPPORT_FOLDERS = ("patches/", ".yarn/")
 _LOCAL = re.compile(r"(?:file|link|portal):(.+)")
 _VARIABLES = {
@@ -46,7 +48,7 @@ async def install(
     if not any(each.dependencies for each in packages.all):
         return Installation(None, "")
     inputs = dict(_inputs(packages, files, repo))
-    digests = [(path, sha256(content).hexdigest()) for path, content in sorted(inputs.items())]
+    digests = [(path, _digest(path, content, packages)) for path, content in sorted(inputs.items())]
     key = sha256(json.dumps([runtime, digests]).encode()).hexdigest()[:24]
 
     async def build(folder: Path) -> None:
@@ -55,8 +57,8 @@ async def install(
             # .npmrc may hold a token.
             (folder / path).touch(0o600 if posixpath.basename(path) in _SETTINGS else 0o755)
             (folder / path).write_bytes(content)
-        command = _command(packages, env)
         variables = {name: text for name, text in env.items() if name != "NODE_ENV"} | _VARIABLES
+        command = await _command(packages, folder / packages.root.folder, variables)
         if await run_process(command, cwd=folder / packages.root.folder, env=variables, log=log):
             raise BuildError(
                 f"The dependencies could not be installed with `{' '.join(command)}`:\n{tail(log)}",
@@ -65,6 +67,17 @@ async def install(
 
     # Without a lock file, newer versions are taken once the entry has aged.
     return Installation(await cached(f"node-{key}", build, renew=packages.lock is not None), key)
+
+
+def _digest(path: str, content: bytes, packages: Packages) -> str:
+    """A release of the project itself installs nothing new."""
+    if posixpath.split(path) in ((packages.root.folder.removesuffix("."), name) for name in _NPM_FILES):
+        with suppress(ValueError, AttributeError):
+            document = json.loads(content)
+            for own in (document, document.get("packages", {}).get("", {})):
+                own.pop("version", None)
+            content = json.dumps(document).encode()
+    return sha256(content).hexdigest()
 
 
 def _inputs(packages: Packages, files: Sequence[str], repo: Path) -> Iterator[tuple[str, bytes]]:
@@ -105,7 +118,7 @@ def _reduced(package: Package) -> bytes:
     return json.dumps(manifest, indent=2).encode()
 
 
-def _command(packages: Packages, env: Mapping[str, str]) -> list[str]:
+async def _command(packages: Packages, folder: Path, env: Mapping[str, str]) -> list[str]:
     if packages.lock is None:
         uses_pnpm = (packages.tree / packages.root.folder / "pnpm-workspace.yaml").is_file()
         manager = "pnpm" if uses_pnpm else "npm"
@@ -124,7 +137,10 @@ def _command(packages: Packages, env: Mapping[str, str]) -> list[str]:
     is_berry = manager == "yarn" and b"__metadata:" in lock
     arguments = ["install", *(["--immutable" if is_berry else "--frozen-lockfile"] if lock else [])]
     if shutil.which(manager, path=env.get("PATH", os.defpath)):
-        return [manager, *arguments]
+        # Yarn 1 and its successors cannot read each other's lock files.
+        found = await capture([manager, "--version"], cwd=folder, env=env)
+        if not found.returncode and (manager != "yarn" or found.stdout.startswith(b"1.") != is_berry):
+            return [manager, *arguments]
     declared, _, version = str(packages.root.manifest.get("packageManager", "")).partition("+")[0].partition("@")
     version = version if declared == manager and version else _default_version(manager, lock)
     return [

@@ -3,29 +3,37 @@
 import json
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from realdiff.files import write_atomically
 from realdiff.languages.detection.paths import ancestors
 from realdiff.languages.node.recipe import run_step
+from realdiff.languages.node.runtime import Runtime
 from realdiff.languages.node.scripts import Step
 from realdiff.languages.toolchain import TRACERS, Launch
 from realdiff.scheduler.processes import tail
 from realdiff.trace import events
 from realdiff.trace.writer import runner_trace
 
-PRELOAD = f"--require {json.dumps(str(TRACERS / 'node' / 'preload.cjs'), ensure_ascii=False)}"
+_PRELOAD = f"--require {json.dumps(str(TRACERS / 'node' / 'preload.cjs'), ensure_ascii=False)}"
 _RUNNER_LINE = b'{"e":"runner"}'
 
 
-def write_launcher(folder: Path, node: str) -> None:
+def with_preload(variables: Mapping[str, str]) -> dict[str, str]:
+    return {**variables, "NODE_OPTIONS": f"{_PRELOAD} {variables.get('NODE_OPTIONS', '')}".strip()}
+
+
+def write_launcher(folder: Path, runtime: Runtime) -> None:
     """A `node` that loads the runtime, even where a script sets NODE_OPTIONS for itself."""
+    # Or each of the runs that share the machine would take all of its cores.
+    one_file_at_a_time = 'case " $* " in *" --test "*) set -- --test-concurrency=1 "$@" ;; esac'
     script = [
         "#!/bin/sh",
-        f"preload={shlex.quote(PRELOAD)}",
+        f"preload={shlex.quote(_PRELOAD)}",
         'case "$NODE_OPTIONS" in *"$preload"*) ;; *) export NODE_OPTIONS="$preload $NODE_OPTIONS" ;; esac',
-        f'exec {shlex.quote(node)} "$@"\n',
+        f'[ -z "$REALDIFF_PLAN" ] || [ -n "$REALDIFF_CHILD" ] || {one_file_at_a_time}' * runtime.limits_concurrency,
+        f'exec {shlex.quote(runtime.executable)} "$@"\n',
     ]
     write_atomically(folder / "node", "\n".join(script).encode())
     (folder / "node").chmod(0o755)

@@ -20,6 +20,7 @@ from realdiff.trace.events import Code
 from realdiff.trace.plan import Focus, Scope, Site
 
 _LOADED, _PRIVATE_FIELDS = -1, -2
+_DECLARATIONS_ONLY = re.compile(r"\.d\.[cm]?ts$")
 _LOOKUP = re.compile(r"\.(?:has\w*|get)\(| in |undefined|\?\?|\|\||if ?\(!?\w+\[")
 
 
@@ -42,7 +43,8 @@ class Rewriting:
         self._enclosing: dict[Probe, Probe] = {}
         for file, module in sorted(product.sources.items()):
             assert isinstance(module, Module)
-            self._rewrite(file, module, contents[file])
+            if not _DECLARATIONS_ONLY.search(file):
+                self._rewrite(file, module, contents[file])
 
     def _add_site(self, extra: _Extra) -> int:
         self._extras.append(extra)
@@ -69,6 +71,8 @@ class Rewriting:
             shared = _shared_with_closures(function)
             splices += probes.ProbeWriter(function, frame_of).splices(entry, site, shared)
             self.table["sites"][site] |= _describe(function, shared, variables.used_by(function))
+            if shared:
+                self.table["sites"][site]["closures"] = [sites[child] for child in function.children if child in sites]
         site = self._add_site(_Extra(file))
         self.table["files"].append({"file": file, "site": site, "variables": variables.names, "held": variables.held})
         self.files[file] = spliced(content, splices) + _footer(entry, number, variables.expressions).encode()

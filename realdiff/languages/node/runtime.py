@@ -18,6 +18,12 @@ class Runtime:
     version: str
     """With the platform, which installed packages depend on too."""
 
+    @property
+    def limits_concurrency(self) -> bool:
+        """Whether it has --test-concurrency."""
+        release = tuple(map(int, self.version.split(".")[:2]))
+        return release >= (20, 10) or (18, 19) <= release < (19, 0)
+
 
 async def find_runtime(folder: Path, repo: Path, env: Mapping[str, str]) -> Runtime:
     # A version manager chooses by the folder.

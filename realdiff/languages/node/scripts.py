@@ -21,7 +21,7 @@ _FOREIGN = frozenset("ava tap tape uvu jasmine karma playwright cypress qunit la
 _CHECKERS = frozenset(
     "eslint prettier xo standard semistandard ts-standard neostandard biome oxlint oxfmt dprint jshint jscs tslint "
     "stylelint markdownlint markdownlint-cli2 remark cspell knip depcheck publint attw tsd tstyche dtslint size-limit "
-    "bundlesize codecov coveralls husky simple-git-hooks lefthook patch-package is-ci echo true exit".split()
+    "flow bundlesize codecov coveralls husky simple-git-hooks lefthook patch-package is-ci echo true exit".split()
 )
 _CHECKING_SCRIPT = re.compile(r"(?:^|[:-])(?:lint\w*|format|fmt|prettier|eslint|spell\w*|size|docs?)(?:$|[:-])")
 _TYPE_CHECKERS = ("tsc", "tsgo", "vue-tsc")

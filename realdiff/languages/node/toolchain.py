@@ -3,21 +3,24 @@
 import os
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import anyio
 import msgspec
 
 from realdiff.edits.model import Edits
+from realdiff.edits.outline import Outline
 from realdiff.errors import RefusalError
 from realdiff.files import write_atomically
 from realdiff.languages.detection import Project
 from realdiff.languages.instrumented.toolchain import InstrumentedToolchain
 from realdiff.languages.node import grammar, launching, layout
 from realdiff.languages.node.building import Builder, Overlay
-from realdiff.languages.node.imports import add_imported_edits
+from realdiff.languages.node.imports import add_imported_edits, changes_nameless_export
 from realdiff.languages.node.installation import Installation, install
 from realdiff.languages.node.linking import installed_versions, link_dependencies
 from realdiff.languages.node.modules import Module
@@ -27,6 +30,7 @@ from realdiff.languages.node.reproducing import command_for
 from realdiff.languages.node.rewriting import Rewriting
 from realdiff.languages.node.runtime import Runtime, find_runtime
 from realdiff.languages.node.scripts import Step
+from realdiff.languages.node.settings import decides_behavior
 from realdiff.languages.node.suites import Suite
 from realdiff.languages.syntax.outlining import Source
 from realdiff.languages.toolchain import Dependencies, Launch, tracer_digest
@@ -37,9 +41,13 @@ from realdiff.trace.plan import Focus, Scope, Site
 
 @dataclass
 class _Side:
-    tree: Path
+    packages: Packages
     installation: Installation
     steps: list[Step]
+
+    @property
+    def tree(self) -> Path:
+        return self.packages.tree
 
     @property
     def tests(self) -> list[Step]:
@@ -54,6 +62,8 @@ class NodeToolchain(InstrumentedToolchain):
         super().__init__(replace(project, build=None), repo, files, env)
         self._configured = project
         self._tracked = frozenset(files)
+        self._layout = layout.Layout(project)
+        self._run_by_build: set[str] = set()
         self._runtime = Runtime("", "")
         self._scratch = Path()
         self._sides: dict[Side, _Side] = {}
@@ -65,13 +75,23 @@ class NodeToolchain(InstrumentedToolchain):
         return layout.is_source(path) and path in self._tracked
 
     def is_test(self, path: str) -> bool:
-        return layout.is_test(self.project, path)
+        return self._layout.is_test(path)
 
     def holds_tests(self, path: str) -> bool:
-        return layout.holds_tests(self.project, path)
+        return self._layout.holds_tests(path)
 
     def is_project_file(self, path: str) -> bool:
         return layout.is_project_file(path)
+
+    async def outline(self, files: Sequence[tuple[str, bytes]]) -> list[Outline]:
+        for path, versions in groupby(sorted(files), itemgetter(0)):
+            self._layout.learn(path, [content for _, content in versions])
+        return await super().outline(files)
+
+    def _learn_layout(self, trees: set[Path]) -> None:
+        for path in self.files:
+            if self.is_source(path) and not self.is_test(path):
+                self._layout.learn(path, [(tree / path).read_bytes() for tree in trees if (tree / path).is_file()])
 
     def parse(self, path: str, content: bytes) -> Source:
         root = grammar.parse(path, content)
@@ -88,7 +108,8 @@ class NodeToolchain(InstrumentedToolchain):
     async def prepare(self, trees: Mapping[Side, Path], logs: Path) -> Dependencies:
         self._runtime = await find_runtime(self.repo / self.project.workdir, self.repo, self.env)
         self._scratch = logs / "node"
-        launching.write_launcher(self._scratch / "bin", self._runtime.executable)
+        launching.write_launcher(self._scratch / "bin", self._runtime)
+        await anyio.to_thread.run_sync(self._learn_layout, set(trees.values()))
         manifests = [
             path for path in self.files if posixpath.basename(path) == MANIFEST and "node_modules/" not in path
         ]
@@ -99,7 +120,7 @@ class NodeToolchain(InstrumentedToolchain):
             installed = await install(packages, self.files, self.repo, self._runtime.version, self.env, log)
             await anyio.to_thread.run_sync(link_dependencies, packages, installed.folder)
             steps = recipe_for(self._configured, packages, self._test_sources(trees[side]))
-            self._sides[side] = _Side(trees[side], installed, steps)
+            self._sides[side] = _Side(packages, installed, steps)
             versions[side] = installed_versions(packages, installed.folder) if installed.folder else {}
         old, new = (versions[side] for side in SIDES)
         changed = sorted(name for name in old.keys() & new.keys() if old[name] != new[name])
@@ -128,12 +149,28 @@ class NodeToolchain(InstrumentedToolchain):
         builder = Builder(side, tree, self._sides[side].steps, self.variables(side, tree, None), log)
         typed = [path for path in self._test_sources(tree) if "fixtures" not in path]
         self._overlays[side] = await builder.build(rewriting.files, typed)
+        self._run_by_build.update(rewriting.table["files"][number]["file"] for number in builder.loaded_files())
         return False
 
     def add_indirect_edits(self, edits: Edits) -> None:
         super().add_indirect_edits(edits)
         while any(add_imported_edits(edits, product) for product in self.products.values()):
             super().add_indirect_edits(edits)
+        edits.unbounded = edits.unbounded or next(self._unseen_effects(edits), "")
+
+    def _unseen_effects(self, edits: Edits) -> Iterator[str]:
+        """The ways in which the edits may change code that no probe marks as edited."""
+        base, change = (self._sides[side] for side in SIDES)
+        if [step.command for step in base.steps] != [step.command for step in change.steps]:
+            yield "the scripts run other commands"
+        for file in sorted(edits.files_of("project")):
+            if decides_behavior(file, base.packages, change.packages):
+                yield f"{file} may change how any code is compiled or found"
+        for file in sorted(edits.files_of("source")):
+            if file in self._run_by_build:
+                yield f"the build runs {file}"
+        if any(changes_nameless_export(edits, product) for product in self.products.values()):
+            yield "a default export changed"
 
     def sites(self, side: Side, focus: Focus, scope: Scope) -> list[Site]:
         return self._rewritings[side].sites(focus, scope)
@@ -147,17 +184,21 @@ class NodeToolchain(InstrumentedToolchain):
         return f"{tracer_digest('node')} {self._runtime.version} {installed} {self._configured.build} {options}"
 
     def variables(self, side: Side, tree: Path, plan: Path | None) -> dict[str, str]:
-        inherited = re.compile(r"REALDIFF_(PLAN|PROBES|CHILD|BOARD|TEST)$|NODE_TEST_CONTEXT|NODE_V8_COVERAGE")
+        inherited = re.compile(r"REALDIFF_(PLAN|PROBES|CHILD|BOARD|TEST|LOADED)$|NODE_TEST_CONTEXT|NODE_V8_COVERAGE")
         variables = {name: text for name, text in self.env.items() if not inherited.match(name)}
-        first = self._scratch / "bin" if plan else Path(self._runtime.executable).parent
-        variables["PATH"] = os.pathsep.join([str(first), variables.get("PATH", os.defpath)])
+        if not self._sides:
+            return variables
+        variables["PATH"] = os.pathsep.join([str(self._scratch / "bin"), variables.get("PATH", os.defpath)])
+        if "NODE_PATH" in variables:
+            variables["NODE_PATH"] = re.sub(
+                rf"(?<![^:]){re.escape(str(self.repo))}(?![^/:])", lambda _: str(tree), variables["NODE_PATH"]
+            )
         # Node 22 and later keep compiled code there, which every start of a runner is quicker for.
         variables.setdefault("NODE_COMPILE_CACHE", str(self._scratch / "compiled"))
         if plan is None:
             return variables
-        options = f"{launching.PRELOAD} {variables.get('NODE_OPTIONS', '')}".strip()
         table = self._scratch / f"probes-{side}.json"
-        return variables | {"REALDIFF_PLAN": str(plan), "REALDIFF_PROBES": str(table), "NODE_OPTIONS": options}
+        return launching.with_preload(variables) | {"REALDIFF_PLAN": str(plan), "REALDIFF_PROBES": str(table)}
 
     async def run(self, launch: Launch) -> int:
         side, table = launch.side, Path(launch.variables["REALDIFF_PROBES"])

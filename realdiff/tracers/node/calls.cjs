@@ -1,32 +1,13 @@
 // One traced call from entry to exit, and what is written about it.
 "use strict";
 
-const { types } = require("node:util");
+const { digest, sum } = require("./digests.cjs");
 const plan = require("./plan.cjs");
-const { Ready, own } = require("./shapes.cjs");
-const { TRUNCATED } = require("./values.cjs");
-const writer = require("./writer.cjs");
+const { Ready, addVariables, functionsIn, siteNumberOf } = require("./shapes.cjs");
+const { OPAQUE, TRUNCATED } = require("./values.cjs");
 
 // No caller will read what a test's own call left behind.
 const DIRECT_FACTOR = 40;
-
-function addVariables(keys, roots, names, get) {
-  for (let index = 0; index < names.length; index++) {
-    try {
-      roots.push(get(index));
-      keys.push(names[index]);
-    } catch {
-      // It is not initialised yet.
-    }
-  }
-}
-
-function holdsFunction(value) {
-  if (typeof value !== "object" || value === null) return typeof value === "function";
-  if (types.isProxy(value) || ArrayBuffer.isView(value)) return false;
-  const keys = Array.isArray(value) ? [0, 1] : Object.keys(value);
-  return keys.some((key) => typeof own(value, key) === "function");
-}
 
 // Parameter names are left out, as renaming one changes nothing.
 const unnamed = ({ nodes }) => [nodes[0][3], nodes.slice(1)];
@@ -46,20 +27,20 @@ class Call {
     this.isOrdered = !frame.isConcurrent;
     this.isOpen = true;
     // seed: it is edited, or reads what is. reached: a seed ran in it.
-    this.seed = this.reached = this.digested = this.valued = this.kept = false;
+    this.seed = this.reached = this.digested = this.valued = this.kept = this.hasEffects = false;
     this.helper = this.effects = this.inputs = this.result = this.causes = this.yields = undefined;
     this.ending = "";
     this.yieldCount = this.stream = this.partial = 0;
-    this.test.openCalls.add(this);
+    this.place = this.test.openCalls.push(this) - 1;
   }
 
   /** Says whether any was new. */
   addCauses(causes) {
-    const before = this.causes?.size ?? -1;
-    this.causes ??= new Set();
-    for (const cause of causes) this.causes.add(cause);
+    const known = this.causes;
     this.reached = true;
-    return this.causes.size > before;
+    if (known === causes || (known && causes.every((cause) => known.includes(cause)))) return false;
+    this.causes = known ? [...new Set([...known, ...causes])] : causes;
+    return true;
   }
 
   allowance(purpose) {
@@ -91,7 +72,7 @@ class Call {
 
   addYield(item) {
     const value = this.allowance("yield").read(["yield"], [item]);
-    this.stream = writer.sum(this.stream, writer.digest(value.nodes), ++this.yieldCount);
+    this.stream = sum(this.stream, digest(value.nodes), ++this.yieldCount);
     this.partial |= value.partial;
     if (this.test.isRecorded) (this.yields ??= []).push(value.nodes);
   }
@@ -114,7 +95,7 @@ class Call {
       roots.push(this.result);
       this.addArguments(keys, roots);
       // What a returned function has captured is part of it. Edited code may arrange that as it likes.
-      if (this.locals && !this.site.inEditedFile && holdsFunction(this.result)) {
+      if (this.locals && !this.site.inEditedFile && functionsIn(this.result).length) {
         const node = ["record", "closure", [], []];
         addVariables(node[2], node[3], this.site.locals, this.locals);
         keys.push("(captured)");
@@ -123,13 +104,20 @@ class Call {
     }
     const outcome = this.allowance(this.reached ? "reached" : "out").read(keys, roots);
     this.partial |= outcome.partial;
+    if (this.seed && this.returnsForeignFunction()) this.partial |= OPAQUE;
     return outcome;
+  }
+
+  /** What a library's function has captured cannot be seen. */
+  returnsForeignFunction() {
+    const { result } = this;
+    return typeof result === "function" && !this.args.includes(result) && siteNumberOf(result) === undefined;
   }
 
   close() {
     const { test } = this;
-    this.isOpen = false;
-    test.openCalls.delete(this);
+    this.isOpen = this.hasEffects = false;
+    test.noteClosed(this);
     if (this.seed) test.openSeeds--;
     const effects = this.effects?.read();
     if (effects && this.helper) this.kept = this.valued = true;
@@ -137,9 +125,9 @@ class Call {
     if (this.digested || isWritten) {
       const outcome = this.valued ? this.readOutcome() : undefined;
       const caused = effects && this.seed ? effects.nodes : 0;
-      const digest = writer.digest([this.ending, outcome ? unnamed(outcome) : 0, this.stream, caused]);
-      if (this.digested) test.count(this.site, digest, this.partial, this.isOrdered);
-      if (isWritten) this.write(digest, outcome, effects);
+      const out = digest([this.ending, outcome ? unnamed(outcome) : 0, this.stream, caused]);
+      if (this.digested) test.count(this.site, out, this.partial, this.isOrdered);
+      if (isWritten) this.write(out, outcome, effects);
     }
     this.self = this.args = this.captured = this.locals = this.result = undefined;
     this.effects = this.inputs = this.yields = undefined;
@@ -159,7 +147,7 @@ class Call {
     return { via: via.reverse() };
   }
 
-  write(digest, outcome, effects) {
+  write(out, outcome, effects) {
     const { site, inputs } = this;
     const { parent, via } = this.lineage();
     const unlessEmpty = (items) => (items?.length ? items : undefined);
@@ -168,9 +156,9 @@ class Call {
       e: "call",
       id: this.id,
       member: site.name,
-      out: digest,
+      out,
       parent,
-      in: inputs && writer.digest(unnamed(inputs)),
+      in: inputs && digest(unnamed(inputs)),
       inputs: inputs?.nodes,
       outcome: outcome?.nodes,
       effects: effects?.nodes,

@@ -2,8 +2,8 @@
 // Chance then shows as noise between the repeats, and never as a difference between the sides.
 "use strict";
 
+const { digest } = require("./digests.cjs");
 const plan = require("./plan.cjs");
-const { digest } = require("./writer.cjs");
 
 const { imul } = Math;
 let counter = 0;

@@ -2,9 +2,9 @@
 "use strict";
 
 const { types } = require("node:util");
+const { digest } = require("./digests.cjs");
 const { own } = require("./shapes.cjs");
 const { read } = require("./values.cjs");
-const { stringify } = require("./writer.cjs");
 
 const MOST_ACTIONS = 10_000;
 const { get: sizeOf } = Object.getOwnPropertyDescriptor(Map.prototype, "size");
@@ -55,7 +55,7 @@ class Effects {
       if (!isObject(held) && Object.is(held, before.held)) continue;
       const key = `global ${variable.name}`;
       before.nodes ??= read([key], [before.held], before.budget).nodes;
-      if (stringify(read([key], [held], before.budget).nodes) === stringify(before.nodes)) continue;
+      if (digest(read([key], [held], before.budget).nodes) === digest(before.nodes)) continue;
       if (isMemo(variable.name, held, before, this.call.result)) {
         memos.add(variable.name);
       } else {
@@ -84,7 +84,10 @@ const isText = (item) => typeof item === "string";
 /** Runs `action` on the effects of each call that answers for what happens in `frame`. */
 function collect(frame, action) {
   if (!frame?.test.openSeeds) return;
-  for (; frame.site; frame = frame.caller) if (frame.call?.effects) action(frame.call.effects);
+  for (; frame.site; frame = frame.caller) {
+    const { call } = frame;
+    if (call?.hasEffects) action((call.effects ??= new Effects(call)));
+  }
 }
 
 function touchVariables(frame) {
@@ -111,4 +114,4 @@ function noteFile(frame, path, content, appends) {
   collect(frame, ({ files }) => files.set(path, (appends ? (files.get(path) ?? "") : "") + content));
 }
 
-module.exports = { Effects, noteAction, noteFile, noteOutput, touchVariables };
+module.exports = { noteAction, noteFile, noteOutput, touchVariables };

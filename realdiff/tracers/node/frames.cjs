@@ -46,6 +46,7 @@ class Frame {
   end() {
     this.suspend();
     this.hasEnded = true;
+    if (this.locals && this.test.openSeeds) guarded(tracing.noteClosures, this);
     if (this.call) guarded(tracing.leave, this);
     this.self = this.args = this.captured = this.locals = this.outer = this.v = undefined;
   }

@@ -3,6 +3,7 @@
 
 const { types } = require("node:util");
 const context = require("./context.cjs");
+const { digest } = require("./digests.cjs");
 const plan = require("./plan.cjs");
 const session = require("./session.cjs");
 const { own } = require("./shapes.cjs");
@@ -51,7 +52,7 @@ function describe(moment, module) {
     const { nodes } = read([""], [value], STATE_BUDGET);
     const isCode = typeof value === "function" && nodes[1][3].length <= 1;
     const isEmpty = value === undefined || value === null;
-    if (!isCode) digests[`${module.file}::${name}`] = isEmpty ? 0 : writer.digest(nodes);
+    if (!isCode) digests[`${module.file}::${name}`] = isEmpty ? 0 : digest(nodes);
   }
   if (Object.keys(digests).length) writer.emit({ e: "state", moment, digests });
 }

@@ -7,6 +7,7 @@ const { LOADING, normalise } = require("./writer.cjs");
 const { selection } = plan;
 const only = selection.only && new Set(selection.only);
 const skipped = new Set(selection.skip);
+const isPartial = Boolean(only) || skipped.size > 0 || selection.shards > 1;
 const stem = (path) => path.replace(/\.[^./]+$/, "").split("/");
 
 function keyOf(name) {
@@ -88,7 +89,8 @@ class Chooser {
   }
 
   #isNamed(id, name, slot) {
-    if (!only) return true;
+    // An error outside any test is reported under the file's name, and needs all of its tests to recur.
+    if (!only || only.has(this.#isolatedFile)) return true;
     const isAwaited = this.#awaited.size > 0;
     const holds = (other) =>
       other === id || other.startsWith(`${name} > `) || other.startsWith(`${slot.slice(0, -1)}.`);
@@ -104,4 +106,4 @@ class Chooser {
   }
 }
 
-module.exports = { Chooser, mayLeaveOut, sourceOf, wantsFile };
+module.exports = { Chooser, isPartial, mayLeaveOut, sourceOf, wantsFile };

@@ -139,7 +139,7 @@ class Session {
 
   /** Another process or thread may be killed at any moment. */
   afterCall(test) {
-    if (!this.isRunner && !test.openCalls.size) this.#handIn();
+    if (!this.isRunner && !test.openCalls.length) this.#handIn();
   }
 
   exit() {

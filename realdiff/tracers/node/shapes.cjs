@@ -20,11 +20,15 @@ const [patternOf, mapSize, setSize] = [
 ];
 const FLAGS = Object.entries({ g: "global", i: "ignoreCase", m: "multiline", s: "dotAll", u: "unicode", y: "sticky" });
 
+// The start of a probe, whatever a compiler has done to its names and spaces.
+const PROBE = /&&\s*[\w$]+\((\d+),\s*(?:0|_?this\d*),\s*\[/;
 const CONTENT = "*";
 // Bookkeeping of Node, React and the test runners, which differs by accident.
 const INCIDENTAL_SYMBOL = /async_id|kResourceStore|^vitest|^\$\$jest|^jest/;
 const INCIDENTAL_IN_ELEMENTS = /^_/;
-const READABLE_NATIVES = /^(Object|Function|Array|Map|Set|Date|RegExp|\w*Error|\w+Array|String|Number|Boolean)$/;
+const LONGEST_SEARCHED = 1000;
+const READABLE_NATIVES =
+  /^(Object|Function|Array|Map|Set|Date|RegExp|\w*Error|\w+Array|String|Number|Boolean|DataView)$/;
 
 /** An item whose node is already made. */
 class Ready {
@@ -43,6 +47,7 @@ const opaque = (name) => ["opaque", name, null, []];
 const text = (name, content) => ["text", name, null, [content]];
 const shapes = new WeakMap();
 const privateFields = new WeakMap();
+const closures = new WeakMap();
 const oneSidedFields = new Map();
 
 /** An own data property. */
@@ -97,6 +102,17 @@ function addFields(node, object, isWanted, keys = ownKeys(object)) {
     node[3].push(field.get || field.set ? new Ready(opaque("getter")) : field.value);
   }
   return node;
+}
+
+function addVariables(keys, items, names, get) {
+  for (let index = 0; index < names.length; index++) {
+    try {
+      items.push(get(index));
+      keys.push(names[index]);
+    } catch {
+      // It is not initialised yet.
+    }
+  }
 }
 
 function addPrivateFields(node, object, { names, get }, omitted) {
@@ -161,6 +177,10 @@ function contentOf(object, name, budget) {
     if (name === "Buffer") return bytes(name, apply(bufferOf, object, []), apply(offsetOf, object, []), length);
     return sequence(name, length, budget, (index) => object[index]);
   }
+  if (types.isDataView(object)) {
+    const parts = ["buffer", "byteOffset", "byteLength"].map((each) => getter(DataView.prototype, each));
+    return bytes(name, ...parts.map((part) => apply(part, object, [])));
+  }
   if (types.isBoxedPrimitive(object)) return text(name, apply(globalThis[name].prototype.toString, object, []));
   return undefined;
 }
@@ -171,6 +191,7 @@ function readFunction(callable) {
   if (own(callable, "_isMockFunction") === true) return ["record", "mock", ["calls"], [callable.mock.calls]];
   if (own(callable, "isSinonProxy") === true) return ["record", "mock", ["calls"], [own(callable, "args")]];
   if (privateFields.has(callable)) addPrivateFields(node, callable, privateFields.get(callable));
+  if (closures.has(callable)) addVariables(node[2], node[3], ...closures.get(callable));
   return addFields(node, callable, (key) => typeof own(callable, key) !== "function", Object.keys(callable));
 }
 
@@ -187,11 +208,11 @@ function readPlain(object, budget) {
   return keys.length > budget ? sized(node, keys.length) : node;
 }
 
-function readInstance(object, shape, content) {
+function readInstance(object, shape, content, keys) {
   const node = ["record", shape.name || "Object", content ? [CONTENT] : [], content ? [new Ready(content)] : []];
   const isError = types.isNativeError(object);
   const isWanted = (key) => !(shape.omitted.has(key) || (isError && key === "stack"));
-  addFields(node, object, isWanted);
+  addFields(node, object, isWanted, keys);
   for (const owner of shape.owners) addPrivateFields(node, object, owner, shape.omitted);
   if (shape.hides) {
     node[2].push("#");
@@ -213,9 +234,17 @@ function readUnguarded(object, budget) {
   if (shape.reader) return shape.reader(object, shape.name, addFields);
   const content = contentOf(object, shape.name, budget);
   if (!content) return shape.isPlain ? readPlain(object, budget) : readInstance(object, shape);
-  // A subclass of Map or Set has fields beside its content.
-  const hasFields = content[0] !== "list" && content[0] !== "text" && (shape.owners.length || ownKeys(object).length);
-  return hasFields ? readInstance(object, shape, content) : content;
+  const keys = keysBeside(content, object);
+  return keys.length || shape.owners.length ? readInstance(object, shape, content, keys) : content;
+}
+
+/** A collection may have fields too, as a page of rows has a total. */
+function keysBeside([kind, type, indices, items], object) {
+  if (kind === "map" || kind === "set") return ownKeys(object);
+  // Finding them takes a string for each index.
+  if (!isArray(object) || indices || (type === "list" && items.length > LONGEST_SEARCHED)) return [];
+  const keys = Object.keys(object);
+  return keys.slice(keys.findLastIndex((key) => key >= 0) + 1);
 }
 
 /** A node whose items are still to be read. At most about `budget` of them are taken. */
@@ -232,9 +261,38 @@ function notePrivateFields(owner, names, get) {
   privateFields.set(owner, { names, get });
 }
 
+/** The functions that a value is, or holds at its top. */
+function functionsIn(value) {
+  if (typeof value !== "object" || value === null) return typeof value === "function" ? [value] : [];
+  if (types.isProxy(value) || ArrayBuffer.isView(value)) return [];
+  const keys = isArray(value) ? [0, 1] : Object.keys(value);
+  return keys.map((key) => own(value, key)).filter((item) => typeof item === "function");
+}
+
+/** The site of a function's probe, if it has one. */
+function siteNumberOf(callable) {
+  const found = types.isProxy(callable) ? null : PROBE.exec(apply(sourceOf, callable, []));
+  return found ? Number(found[1]) : undefined;
+}
+
+/** From now on, the function is read with these variables, which it has captured. */
+function noteClosure(callable, names, get) {
+  if (!closures.has(callable)) closures.set(callable, [names, get]);
+}
+
 /** Takes the plan's fields that only one side declares. */
 function omitFields(fields) {
   for (const [type, names] of Object.entries(fields)) oneSidedFields.set(type.split(/::|\./).at(-1), names);
 }
 
-module.exports = { Ready, notePrivateFields, omitFields, own, readObject };
+module.exports = {
+  Ready,
+  addVariables,
+  functionsIn,
+  noteClosure,
+  notePrivateFields,
+  omitFields,
+  own,
+  readObject,
+  siteNumberOf,
+};

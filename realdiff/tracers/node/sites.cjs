@@ -22,6 +22,7 @@ class Site {
     this.parameters = code.parameters ?? [];
     this.captured = code.captured ?? [];
     this.locals = code.locals ?? [];
+    this.closures = code.closures ?? [];
     this.variables = code.variables ?? [];
     this.owner = code.owner;
     this.number = number;

@@ -1,6 +1,7 @@
 // One test, and all that is gathered while it runs.
 "use strict";
 
+const { sum } = require("./digests.cjs");
 const plan = require("./plan.cjs");
 const { Allowance } = require("./values.cjs");
 const writer = require("./writer.cjs");
@@ -35,7 +36,7 @@ class Test {
     /** The frame that stands for the test's own code. */
     this.root = { site: undefined, test: this, depth: 0, hasEnded: false, isConcurrent: false };
     this.openSeeds = 0;
-    this.openCalls = new Set();
+    this.openCalls = [];
     this.allowances = new Map();
     this.statefulCalls = new Map();
     this.reached = new Set();
@@ -74,7 +75,7 @@ class Test {
       this.declare(site);
     }
     entry[1]++;
-    if (digest !== undefined) entry[0] = writer.sum(entry[0], digest, isOrdered ? entry[1] : 0);
+    if (digest !== undefined) entry[0] = sum(entry[0], digest, isOrdered ? entry[1] : 0);
     entry[2] |= partial;
   }
 
@@ -93,8 +94,14 @@ class Test {
     }
   }
 
+  noteClosed(call) {
+    const last = this.openCalls.pop();
+    if (last !== call) this.openCalls[(last.place = call.place)] = last;
+  }
+
+  /** Callees first. */
   closeCalls() {
-    for (const call of [...this.openCalls].reverse()) call.close();
+    for (const call of [...this.openCalls].sort((a, b) => b.id - a.id)) call.close();
   }
 
   end() {

@@ -3,9 +3,10 @@
 
 const { Call } = require("./calls.cjs");
 const context = require("./context.cjs");
-const { Effects, touchVariables } = require("./effects.cjs");
+const { touchVariables } = require("./effects.cjs");
 const plan = require("./plan.cjs");
 const session = require("./session.cjs");
+const { functionsIn, noteClosure, siteNumberOf } = require("./shapes.cjs");
 const { TRUNCATED } = require("./values.cjs");
 
 const UNFINISHED = Symbol("unfinished");
@@ -44,7 +45,7 @@ function startSeed(frame) {
   test.openSeeds++;
   test.isAwake = true;
   call.readInputs();
-  call.effects = new Effects(call);
+  call.hasEffects = true;
   return undefined;
 }
 
@@ -61,7 +62,7 @@ function startOther(frame) {
   call.valued = call.kept || digested;
   call.helper = helper;
   if (call.kept) call.readInputs();
-  if (helper) call.effects = new Effects(call);
+  call.hasEffects = Boolean(helper);
 }
 
 function isRecorded(site, test, direct) {
@@ -121,7 +122,7 @@ function handOver(frame, consumer) {
   frame.caller = consumer;
   frame.test = consumer.test;
   const { call, site } = frame;
-  if (call?.reached && call.isOpen && (call.seed || site.inEditedFile)) reach(consumer, [...call.causes]);
+  if (call?.reached && call.isOpen && (call.seed || site.inEditedFile)) reach(consumer, call.causes ?? []);
 }
 
 function addYield(frame, value) {
@@ -134,11 +135,20 @@ function callBack(frame, args) {
   if (frame.hasEnded) finish(frame);
 }
 
+/** Edited code can have an unedited factory make another function than before, which shows only in what it captured. */
+function noteClosures(frame) {
+  const { site, locals } = frame;
+  if (site.inEditedFile || !seedServedBy(frame)) return;
+  for (const made of functionsIn(frame.v)) {
+    if (site.closures.includes(siteNumberOf(made))) noteClosure(made, site.locals, locals);
+  }
+}
+
 function leave(frame) {
   const { call, v: result } = frame;
   if (!call.isOpen) return;
   if (result !== UNFINISHED) call.settle(frame.t, result);
-  if (!frame.t && (call.valued || call.effects) && context.isPromise(result)) {
+  if (!frame.t && (call.valued || call.hasEffects) && context.isPromise(result)) {
     call.isOrdered = false;
     context.watch(result, (failed, value) => {
       call.settle(failed, value);
@@ -169,4 +179,4 @@ function attachOutermost(cut) {
   if (outermost) attach(outermost).reached = true;
 }
 
-module.exports = { UNFINISHED, addYield, callBack, handOver, leave, reach, standsAlone, start };
+module.exports = { UNFINISHED, addYield, callBack, handOver, leave, noteClosures, reach, standsAlone, start };

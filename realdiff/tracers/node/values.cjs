@@ -86,4 +86,4 @@ function read(keys, roots, budget) {
   return { nodes, partial, cost: budget - left };
 }
 
-module.exports = { Allowance, TRUNCATED, read };
+module.exports = { Allowance, OPAQUE, TRUNCATED, read };

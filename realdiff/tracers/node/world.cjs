@@ -7,6 +7,7 @@ const { syncBuiltinESMExports } = require("node:module");
 const { basename, dirname, resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { types } = require("node:util");
+const threads = require("node:worker_threads");
 const context = require("./context.cjs");
 const { noteAction, noteFile } = require("./effects.cjs");
 const { intercept } = require("./patching.cjs");
@@ -20,6 +21,8 @@ const { files: editedFiles, testData } = plan.focus;
 const INHERITED = Object.entries(process.env).filter(([name]) => /^REALDIFF_(PLAN|PROBES)$/.test(name));
 const PRELOAD = `--require ${JSON.stringify(require.resolve("./preload.cjs"))}`;
 const caller = () => session.callerAt(context.current);
+const testName = () => caller().test.id.replaceAll("\0", "");
+const isInTests = () => session.isRunner || Boolean(process.env.REALDIFF_CHILD);
 
 function pathOf(name) {
   if (typeof name === "string") return resolve(name);
@@ -119,7 +122,7 @@ function traced(environment) {
     NODE_OPTIONS: options.includes(PRELOAD) ? options : `${PRELOAD} ${options}`.trim(),
     REALDIFF_CHILD: "1",
     REALDIFF_BOARD: session.board,
-    REALDIFF_TEST: caller().test.id.replaceAll("\0", ""),
+    REALDIFF_TEST: testName(),
   };
 }
 
@@ -128,14 +131,14 @@ function followChildren() {
     if (caller().site) noteAction(caller(), ["spawn", ...words]);
   };
   intercept(childProcess.ChildProcess.prototype, "spawn", (callOriginal, [options]) => {
-    if (!(session.isRunner || process.env.REALDIFF_CHILD)) return callOriginal();
+    if (!isInTests()) return callOriginal();
     const given = Object.fromEntries((options.envPairs ?? []).map((pair) => pair.split(/=(.*)/s, 2)));
     noteProgram(options.args ?? []);
     return callOriginal([{ ...options, envPairs: Object.entries(traced(given)).map((pair) => pair.join("=")) }]);
   });
   for (const name of ["spawnSync", "execSync", "execFileSync"]) {
     intercept(childProcess, name, (callOriginal, [program, ...rest]) => {
-      if (!(session.isRunner || process.env.REALDIFF_CHILD)) return callOriginal();
+      if (!isInTests()) return callOriginal();
       const words = name !== "execSync" && (Array.isArray(rest[0]) || rest.length > 1) ? [rest.shift() ?? []] : [];
       noteProgram([program, ...words.flat()]);
       return callOriginal([program, ...words, { ...rest[0], env: traced(rest[0]?.env ?? process.env) }]);
@@ -143,9 +146,23 @@ function followChildren() {
   }
 }
 
+/** A worker takes a copy of the environment, and its preloads from that. */
+function followWorkers() {
+  threads.Worker = new Proxy(threads.Worker, {
+    construct(Worker, [file, options, ...rest], target) {
+      const start = (given) => Reflect.construct(Worker, [file, given, ...rest], target);
+      if (!isInTests()) return start(options);
+      if (options?.env && options.env !== threads.SHARE_ENV) return start({ ...options, env: traced(options.env) });
+      process.env.REALDIFF_TEST = testName();
+      return start(options);
+    },
+  });
+}
+
 if (plan.isTraced) {
   watchFiles();
   watchRequests();
   followChildren();
+  followWorkers();
   syncBuiltinESMExports();
 }

@@ -7,14 +7,13 @@ const plan = require("./plan.cjs");
 
 // Tests replace these.
 const { stringify } = JSON;
-const { imul } = Math;
 const { from: bytesOf } = Buffer;
 const exit = process.reallyExit ?? process.exit;
 
 const LOADING = "(loading)";
 const FLUSH_CHARACTERS = 1 << 20;
+const SHORTEST_ACCIDENT = "$rd0".length;
 const EXIT_CANNOT_WRITE = 74;
-const DIGESTS = 2 ** 52;
 const CHECKOUT = new RegExp(`${plan.trees.replace(/[^\w/]/g, "\\$&")}/\\w+/(src|tmp)`, "g");
 const PLACE_IN_STACK = /(<root>\/[^\s:"\\]+):\d+:\d+/g;
 const PROBE_NUMBERS = /\$rd\d+(\(\d+)?/g;
@@ -27,38 +26,13 @@ let pending = `${stringify({ e: "hello", version: 1, language: "node" })}\n`;
 let owner = LOADING;
 
 function normalise(text) {
+  if (text.length < SHORTEST_ACCIDENT) return text;
   if (text.includes(plan.trees)) {
     text = text.replace(CHECKOUT, (_, folder) => (folder === "src" ? "<root>" : "<tmp>"));
     text = text.replace(PLACE_IN_STACK, "$1");
     for (const name of randomNames) text = text.replaceAll(name, `${name.slice(0, -6)}XXXXXX`);
   }
   return text.includes("$rd") ? text.replace(PROBE_NUMBERS, "$$rd") : text;
-}
-
-function scramble(high, low) {
-  high = imul(high ^ (high >>> 15), 0x85ebca6b) ^ low;
-  low = imul(low ^ (low >>> 13), 0xc2b2ae35) ^ (high >>> 7);
-  return (high >>> 12) * 2 ** 32 + (low >>> 0);
-}
-
-function digest(value) {
-  const text = normalise(stringify(value));
-  let high = 0x811c9dc5;
-  let low = 0x27d4eb2f;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    high = imul(high ^ code, 0x01000193);
-    high ^= high >>> 15;
-    low = imul(low + code, 0x9e3779b1);
-    low ^= low >>> 13;
-  }
-  return scramble(high, low);
-}
-
-/** Adds a digest to a sum. With a position, the sum depends on the order too. */
-function sum(total, added, position = 0) {
-  const weighed = position ? scramble((added / 2 ** 32) ^ imul(position, 0x9e3779b1), added + position) : added;
-  return (total + weighed) % DIGESTS;
 }
 
 /** The line belongs to `test`, if one is given. */
@@ -83,4 +57,4 @@ function flush() {
   }
 }
 
-module.exports = { LOADING, digest, emit, flush, normalise, randomNames, stringify, sum };
+module.exports = { LOADING, emit, flush, normalise, randomNames, stringify };

@@ -1,6 +1,7 @@
-needs: [node]
+# ES modules under Mocha, which runs all of the files in one process.
+needs: [node, npm]
 project:
-  package.json: '{"type": "module", "scripts": {"test": "node --test"}}'
+  package.json: '{"type": "module", "scripts": {"test": "mocha --ui tdd --recursive"}, "devDependencies": {"mocha": "11.7.5"}}'
 layout:
   core: {file: src/PKG/core.js}
   app: {file: src/PKG/app.js, head: "import * as core from './core.js';\n"}
@@ -8,7 +9,6 @@ layout:
     file: test/all/PKG.test.js
     head: |
       import assert from 'node:assert/strict';
-      import { test } from 'node:test';
       import * as app from '../../src/PKG/app.js';
       import * as core from '../../src/PKG/core.js';
 cases:

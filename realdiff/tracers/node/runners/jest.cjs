@@ -5,12 +5,14 @@ const context = require("../context.cjs");
 const { intercept, withExports } = require("../patching.cjs");
 const plan = require("../plan.cjs");
 const { prepareForTests } = require("../realms.cjs");
-const { sourceOf, wantsFile } = require("../selection.cjs");
+const { isPartial, sourceOf, wantsFile } = require("../selection.cjs");
 const session = require("../session.cjs");
 
 function patchSettings(exports) {
   const fixed = { coverage: false, collectCoverage: false, watch: false, watchAll: false, watchman: false, bail: 0 };
   const shared = { cacheDirectory: `${plan.probes().cache}/jest`, seed: 1 };
+  // What a file opens as it loads may be closed only by tests that are left out.
+  if (isPartial) shared.forceExit = true;
   const readConfigs = (argv, ...rest) => exports.readConfigs({ ...shared, ...argv, ...fixed }, ...rest);
   return withExports(exports, { readConfigs });
 }

@@ -7,11 +7,16 @@ const context = require("../context.cjs");
 const { intercept } = require("../patching.cjs");
 const { treatAsHandle } = require("../platform_types.cjs");
 const { prepareForTests } = require("../realms.cjs");
-const { mayLeaveOut, sourceOf } = require("../selection.cjs");
+const { isPartial, mayLeaveOut, sourceOf } = require("../selection.cjs");
 const session = require("../session.cjs");
 
 const DECLARES_TESTS = /^\s*(describe|it|suite|test|context)\b/m;
 const DECLARES_ROOT_HOOKS = /^(before|after|setup|teardown|suiteSetup)\w*\(/m;
+
+function adjustArguments(argv) {
+  // What a suite opens as it loads is closed by its `after`, which does not run if its tests are left out.
+  argv.push("--no-parallel", ...(isPartial ? ["--exit"] : []));
+}
 
 function open() {
   if (session.isRunner) return false;
@@ -84,4 +89,4 @@ function patchMocha(exports) {
   intercept(Mocha.Runnable.prototype, "run", (run) => context.within(session.active.root, run));
 }
 
-module.exports = { patchMocha };
+module.exports = { adjustArguments, patchMocha };

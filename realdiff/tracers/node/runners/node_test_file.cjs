@@ -66,7 +66,8 @@ class FileRun {
   #runHook(entry, name, run) {
     if (!isSuite(entry) || (name !== "before" && name !== "after")) return run();
     const chosen = this.#chosenIn(entry);
-    if (!chosen.length && entry.subtests.length) return Promise.resolve();
+    // With no `before`, an `after` closes what the suite opened as it loaded.
+    if (!chosen.length && entry.subtests.length && entry.hooks.before.length) return Promise.resolve();
     if (name === "before") session.begin(chosen[0]);
     return run();
   }

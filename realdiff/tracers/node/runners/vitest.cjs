@@ -2,7 +2,7 @@
 "use strict";
 
 const { writeFileSync } = require("node:fs");
-const { join } = require("node:path");
+const { join, resolve } = require("node:path");
 const plan = require("../plan.cjs");
 const { sourceOf, wantsFile } = require("../selection.cjs");
 
@@ -55,6 +55,20 @@ function configure(vitest) {
   };
 }
 
+const blamed = new Set();
+
+/** A rejection or an exception that no test caught fails the run, though every test passes. */
+function reportUnhandled(errors = []) {
+  for (const error of errors.filter((each) => each?.VITEST_TEST_PATH)) {
+    if (blamed.has(error.VITEST_TEST_PATH)) continue;
+    blamed.add(error.VITEST_TEST_PATH);
+    const session = require("../session.cjs");
+    session.open();
+    session.couldNotLoad(sourceOf(resolve(error.VITEST_TEST_PATH)), error);
+    session.finish();
+  }
+}
+
 const extendRunner = (Base, realm) => require("./vitest_runner.cjs").extendRunner(Base, realm);
 
-module.exports = { adjustArguments, configure, extendRunner };
+module.exports = { adjustArguments, configure, extendRunner, reportUnhandled };
