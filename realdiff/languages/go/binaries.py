@@ -1,13 +1,13 @@
 """The test binaries that `go test` links, kept so that every later run only has to start them."""
 
 import os
-import posixpath
 import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from realdiff.languages.detection.paths import parent
 from realdiff.languages.toolchain import Launch
 from realdiff.trace.plan import Selection
 
@@ -36,13 +36,14 @@ def only_runs_go_test(command: str) -> bool:
 def kept_binaries(kept: Path, tree: Path, given: Mapping[str, str]) -> list[Binary]:
     """Reads what tracers/go/bin/keep wrote."""
     binaries = []
-    for folder in kept.iterdir():
+    # A package that the command tests twice keeps that order.
+    for folder in sorted(kept.iterdir(), key=lambda each: (each / "command").stat().st_mtime_ns):
         cwd, program, *arguments = _entries(folder / "command")
         variables = dict(entry.partition("=")[::2] for entry in _entries(folder / "variables"))
         own = {name: value for name, value in variables.items() if given.get(name) != value and name not in _INCIDENTAL}
         command = [str(folder / Path(program).name), *arguments]
         binaries.append(Binary(os.path.relpath(os.path.realpath(cwd), tree.resolve()), command, own))
-    return sorted(binaries, key=lambda binary: (binary.folder, binary.command[1:]))
+    return sorted(binaries, key=lambda binary: binary.folder)
 
 
 def _entries(file: Path) -> list[str]:
@@ -52,7 +53,7 @@ def _entries(file: Path) -> list[str]:
 def needed(binaries: Sequence[Binary], selection: Selection, test_files: Sequence[str]) -> list[Binary]:
     """One is started even if no test is needed, as a run without a runner would be refused."""
     files = set(test_files if selection.only_files is None else selection.only_files) - selection.skip_files
-    folders = {posixpath.dirname(file) or "." for file in files}
+    folders = set(map(parent, files))
     return [binary for binary in binaries if binary.folder in folders] or list(binaries[:1])
 
 

@@ -1,5 +1,6 @@
-"""Finds the variables that a function literal captures, which are inputs as much as its arguments are."""
+"""Finds what a function shares with its surroundings: the variables that it captures, and the channels it feeds."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -8,6 +9,7 @@ from realdiff.languages.go.grammar import (
     FUNCTIONS,
     ancestors,
     elements,
+    field_text,
     find_all,
     names_in,
     parameter_names,
@@ -20,6 +22,8 @@ _ALL_PARAMETERS = ("receiver", "parameters", "result")
 
 def captured_by(literal: Node) -> list[str]:
     """In the order of their declarations, which an edit of the literal's own body leaves alone."""
+    if literal.type != "func_literal":
+        return []
     named = set(map(text_of, find_all(literal, "identifier"))) - {"_", *parameter_names(literal, *_ALL_PARAMETERS)}
     visible: list[str] = []
     inner = literal
@@ -29,6 +33,22 @@ def captured_by(literal: Node) -> list[str]:
         visible = [*_declared_in(scope, inner), *visible]
         inner = scope
     return [name for name in dict.fromkeys(visible) if name in named]
+
+
+def outlets_of(function: Node) -> list[int]:
+    """The lines on which it sends on a channel that is not its own. For a case, that is the line of its `select`."""
+    sends = find_all(function, "send_statement") if b"<-" in (function.text or b"") else []
+    if not sends:
+        return []
+    given = {*parameter_names(function, "receiver", "parameters"), *captured_by(function)}
+    lines = set()
+    for send in sends:
+        above = list(ancestors(send))
+        owner = next(each for each in above if each.type in (*FUNCTIONS, "func_literal"))
+        if owner == function and given.intersection(re.findall(r"\w+", field_text(send, "channel"))[:1]):
+            statements = [send, above[1]] if above[0].type == "communication_case" else [send]
+            lines |= {each.start_point[0] + 1 for each in statements}
+    return sorted(lines)
 
 
 def _declared_in(scope: Node, inner: Node) -> Iterator[str]:

@@ -15,10 +15,12 @@ from realdiff.languages.go.grammar import (
     find_all,
     is_comment,
     is_directive,
+    method_type_parameters,
     names_in,
     parameter_names,
     parse_tree,
     specs_of,
+    with_unix_lines,
 )
 from realdiff.languages.syntax.grammar import Grammar, text_of
 from realdiff.languages.syntax.outlining import Definition, Source
@@ -32,13 +34,16 @@ _SET_UP = re.compile(r"init|TestMain|(Set[uU]p|TearDown|Before|After)(Suite|Test
 
 
 def parse(content: bytes, is_test: bool) -> Source:
+    content = with_unix_lines(content)
     root = parse_tree(content)
     definitions = [each for node in root.named_children for each in _definitions_in(node)]
     constraints = [
         text for node in root.named_children if node.type == "comment" and _is_constraint(text := text_of(node))
     ]
+    blanked = method_type_parameters(content)
     for each in definitions:
-        each.context = " ".join([*constraints, each.context])
+        own = (content[start:end] for start, end in blanked if each.node.start_byte <= start < each.node.end_byte)
+        each.context = " ".join([*constraints, each.context, *(str(b"".join(text.split())) for text in own)])
     declarations = [node for node in root.named_children if node.type.endswith("_declaration")]
     lists = [each for node in declarations for each in node.named_children if each.type.endswith("_spec_list")]
     return Source(root, _TEST_GRAMMAR if is_test else _GRAMMAR, definitions, [root, *declarations, *lists])

@@ -11,17 +11,40 @@ from realdiff.languages.syntax.grammar import text_of
 
 _LANGUAGE = Language(tree_sitter_go.language())
 _NEW = re.compile(rb"\bnew\(")
+_GENERIC_METHOD = re.compile(rb"^func ?\([^()]*\) ?[\w\x80-\xff]+(?=\[)", re.MULTILINE)
+_BRACKET = re.compile(rb"[\[\]]")
 _DIRECTIVE = re.compile(rb"//(go:(?!generate|fix)\w|export |line | \+build )")
 _EXAMPLE_OUTPUT = re.compile(rb"(//|/\*)\s*(unordered )?output:", re.IGNORECASE)
 FUNCTIONS = ("function_declaration", "method_declaration")
 
 
+def with_unix_lines(content: bytes) -> bytes:
+    """The compiler drops carriage returns too, even in a raw string."""
+    return content.replace(b"\r\n", b"\n")
+
+
 def parse_tree(content: bytes) -> Node:
     root = Parser(_LANGUAGE).parse(content).root_node
-    if root.has_error and _NEW.search(content):
-        # The grammar allows `new` only a type. Under another name of the same length it is a call like any other.
-        root = Parser(_LANGUAGE).parse(_NEW.sub(b"neW(", content)).root_node
-    return root
+    if not root.has_error:
+        return root
+    # The grammar allows `new` only a type. Under another name of the same length it is a call like any other.
+    older = bytearray(_NEW.sub(b"neW(", content))
+    for start, end in method_type_parameters(content):
+        older[start:end] = re.sub(rb"[^\n]", b" ", content[start:end])
+    return Parser(_LANGUAGE).parse(bytes(older)).root_node
+
+
+def method_type_parameters(content: bytes) -> list[tuple[int, int]]:
+    """Where they start and end. The grammar has none, so they are blank in the tree."""
+    spans = []
+    for method in _GENERIC_METHOD.finditer(content):
+        depth = 0
+        for bracket in _BRACKET.finditer(content, method.end()):
+            depth += 1 if bracket[0] == b"[" else -1
+            if not depth:
+                spans.append((method.end(), bracket.end()))
+                break
+    return spans
 
 
 @cache

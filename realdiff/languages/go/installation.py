@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
@@ -11,6 +10,7 @@ from pathlib import Path
 import anyio
 
 from realdiff.errors import BuildError, ToolError
+from realdiff.files import write_atomically
 from realdiff.languages.go.standard_library import HOOKS, hooked_files
 from realdiff.languages.toolchain import TRACERS, tracer_digest
 from realdiff.scheduler.processes import capture
@@ -23,7 +23,10 @@ _NOT_FOUND = 127
 @dataclass(frozen=True)
 class Installation:
     identity: str
+    goroot: Path
+    """Ours, in which the stand-in takes the place of the go command."""
     build_cache: str
+    module_cache: str
     variables: dict[str, str]
     """Added to the environment, they put our stand-in for the go command first on the PATH."""
     overlay: dict[str, str]
@@ -41,21 +44,23 @@ async def find_installation(tree: Path, cwd: Path, env: Mapping[str, str]) -> In
     folder = await cached(f"go-{identity}", fill)
     own_root, hooked = folder / "goroot", folder / "hooked"
     variables = {
-        "PATH": f"{folder / 'bin'}{os.pathsep}{env.get('PATH', os.defpath)}",
-        "REALDIFF_GO": str(goroot / "bin/go"),
+        "PATH": f"{own_root / 'bin'}{os.pathsep}{env.get('PATH', os.defpath)}",
         "GOROOT": str(own_root),
         "GOTOOLCHAIN": "local",
     }
-    if flags := settings["GOFLAGS"]:
-        variables["GOFLAGS"] = (
-            " ".join(flag for flag in flags.split() if not flag.lstrip("-").startswith("cover")) or " "
-        )
+    if flags := settings["GOFLAGS"].split():
+        # An empty value would leave the one from `go env -w` in force.
+        variables["GOFLAGS"] = " ".join(flag for flag in flags if not flag.lstrip("-").startswith("cover")) or " "
+    if any(flag.lstrip("-") in ("trimpath", "trimpath=true") for flag in flags):
+        variables["REALDIFF_GO_TRIMMED"] = "1"
     # A workspace above the checkout would bring in the user's own copy of the code.
     if settings["GOWORK"] and not Path(settings["GOWORK"]).is_relative_to(tree):
         variables["GOWORK"] = "off"
     return Installation(
         identity=" ".join([identity, *(settings[name] for name in ("GOFLAGS", "CGO_ENABLED", "GOEXPERIMENT"))]),
+        goroot=own_root,
         build_cache=settings["GOCACHE"],
+        module_cache=settings["GOMODCACHE"],
         variables=variables,
         overlay={str(own_root / "src" / file.relative_to(hooked)): str(file) for file in hooked.rglob("*.go")},
     )
@@ -77,8 +82,15 @@ def _fill(folder: Path, goroot: Path, version: str) -> None:
     for file, content in hooked_files(goroot, version):
         (folder / "hooked" / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / "hooked" / file).write_bytes(content)
-    (folder / "bin").mkdir()
-    for script in (TRACERS / "go/bin").iterdir():
-        Path(shutil.copyfile(script, folder / "bin" / script.name)).chmod(0o755)
     # The go command refuses an overlay in the module cache, which is where it keeps the toolchains that it fetches.
-    (folder / "goroot").symlink_to(goroot)
+    # It also puts GOROOT/bin first on the PATH of what it runs.
+    programs = folder / "goroot/bin"
+    programs.mkdir(parents=True)
+    for entry in goroot.iterdir():
+        if entry.name != "bin":
+            (programs.parent / entry.name).symlink_to(entry)
+    for program in (goroot / "bin").iterdir():
+        (programs / ("real-go" if program.name == "go" else program.name)).symlink_to(program)
+    for script in (TRACERS / "go/bin").iterdir():
+        write_atomically(programs / script.name, script.read_bytes())
+        (programs / script.name).chmod(0o755)

@@ -17,6 +17,8 @@ class Modules:
     """The module in each folder that has a go.mod."""
     versions: dict[str, str] = field(default_factory=dict)
     """Of the modules that they require, or what replaces them."""
+    vendor: str = ""
+    """The folder that holds those, if the checkout does."""
 
     def import_path(self, file: str) -> str:
         folder = next((each for each in ancestors(file) if each in self.paths), ".")
@@ -27,6 +29,8 @@ def read_modules(tree: Path, files: Iterable[str], origin: Path) -> Modules:
     modules, replacements = Modules(), {}
     for file in files:
         text = (tree / file).read_text(encoding="utf-8-sig", errors="replace") if (tree / file).is_file() else ""
+        if (tree / parent(file) / "vendor/modules.txt").is_file():
+            modules.vendor = modules.vendor or join(parent(file), "vendor")
         for verb, words in directives(text):
             if verb == "module" and words:
                 modules.paths[parent(file)] = words[0]

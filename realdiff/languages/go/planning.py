@@ -1,14 +1,14 @@
 """Writes the plan as tracers/go/tracer/plan.go reads it. Every test binary reads it anew, so it is kept lean."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
 
 from realdiff.files import write_atomically
+from realdiff.languages.go.building import Build
 from realdiff.languages.go.modules import Modules
-from realdiff.languages.go.sites import GoSite
+from realdiff.languages.go.sites import Functions
 from realdiff.trace.plan import Plan
 
 
@@ -22,9 +22,7 @@ class Background:
     """The `source` of each test that is a method, by `folder::name`."""
 
 
-def write_plan(
-    plan: Plan, sites: Iterable[GoSite], modules: Modules, background: Background, built: Path, build_seconds: float
-) -> Path:
+def write_plan(plan: Plan, functions: Functions, modules: Modules, background: Background, build: Build) -> Path:
     focus = plan.focus
     header = {
         **{name: getattr(plan, name) for name in ("mode", "root", "trees", "output", "seed", "reach", "selection")},
@@ -35,11 +33,15 @@ def write_plan(
         "changedModules": list(background.changed_modules),
         "suiteMethods": background.suite_methods,
         "testFiles": background.test_files,
-        "built": str(built),
-        "buildSeconds": build_seconds,
+        "slots": list(functions.first_sites.items()),
+        "modules": {module: folder for folder, module in modules.paths.items()},
+        "vendor": modules.vendor,
+        "goroot": str(build.installation.goroot),
+        "moduleCache": build.installation.module_cache,
+        "buildSeconds": build.seconds,
     }
     file = Path(plan.output, "go-plan.jsonl")
-    write_atomically(file, b"\n".join(map(msgspec.json.encode, [header, *sites])))
+    write_atomically(file, b"\n".join(map(msgspec.json.encode, [header, *functions.sites(plan.sites, focus)])))
     return file
 
 

@@ -1,11 +1,13 @@
 """Puts probes into Go source. tracers/go/tracer/probes.go is what they call."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from realdiff.languages.go.captures import captured_by
-from realdiff.languages.go.grammar import elements, field_text, names_in
+from realdiff.languages.go.grammar import elements, field_text, names_in, parameter_names, with_unix_lines
+from realdiff.languages.go.sites import Function
 from realdiff.languages.go.standard_library import TRACER
 from realdiff.languages.syntax.grammar import text_of
 from realdiff.languages.syntax.outlining import Source
@@ -13,17 +15,17 @@ from realdiff.languages.syntax.splicing import Splice, after, around, before, in
 
 _PACKAGE = "_realdiff"
 _FRAME = "_realdiffFrame"
-_DYNAMIC_TYPES = ("any", "interface{}")
+_CONCRETE = re.compile(r"(\*|\[|\.\.\.|<-|(map|chan|func|struct)\b)|(bool|string|error|byte|rune|u?int\d*|float\d+)$")
 
 
-def with_probes(file: str, content: bytes, source: Source, functions: Iterable[tuple[int, Node]]) -> bytes | None:
-    """Gives each function the probe with its number, and registers the file's variables. None if it has neither."""
-    splices = [splice for number, function in functions for splice in _probe(number, function)]
+def with_probes(file: str, content: bytes, source: Source, functions: Iterable[Function]) -> bytes | None:
+    """Gives each function its probe, and registers the file's variables. None if it has neither."""
+    splices = [splice for function in functions for splice in _probe(function)]
     variables = [each.name for each in source.definitions if each.is_shared]
     clause = next((node for node in source.root.named_children if node.type == "package_clause"), None)
     if clause is None or not (splices or variables):
         return None
-    probed = spliced(content, [after(clause, f'; import {_PACKAGE} "{TRACER}"'), *splices])
+    probed = spliced(with_unix_lines(content), [after(clause, f'; import {_PACKAGE} "{TRACER}"'), *splices])
     pointers = "".join(f", &{name}" for name in variables)
     sharing = f"\nvar _ = {_PACKAGE}.Share({_quoted(file)}, {_quoted(' '.join(variables))}{pointers})\n"
     return probed + sharing.encode() * bool(variables)
@@ -33,8 +35,9 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
-def _probe(number: int, function: Node) -> Iterator[Splice]:
+def _probe(probed: Function) -> Iterator[Splice]:
     """The body is neither wrapped nor moved, so `recover`, `return` and the stack are as they were."""
+    function = probed.node
     body = function.child_by_field_name("body")
     assert body is not None
     results, naming = _named_results(function)
@@ -42,21 +45,31 @@ def _probe(number: int, function: Node) -> Iterator[Splice]:
     # The body may assign to a parameter. What it leaves in the original is the outcome.
     parameters = _parameters(function)
     copies = [f"_realdiff{position}" for position in range(len(parameters))]
-    captures = captured_by(function) if function.type == "func_literal" else []
+    captures = captured_by(function)
     names = _quoted(" ".join([*parameters, *captures]))
-    inputs = [*map(_passed, copies, parameters.values()), *captures]
+    inputs = dict(zip(copies, parameters.values(), strict=True)) | dict.fromkeys(captures, "")
+    leaving = _call("Out", [names, str(len(results))], results | inputs)
     statements = [
-        f"{_FRAME} := {_PACKAGE}.Enter({number})",
+        f"{_FRAME} := {_PACKAGE}.Enter({probed.slot}, {probed.place})",
         *(f"{copy} := {name}" for copy, name in zip(copies, parameters, strict=True)),
-        f"if {_FRAME}.Asks() {{ {_FRAME}.In({', '.join([names, *inputs])}) }}",
-        f"defer func() {{ if {_FRAME}.Leave() {{ {_FRAME}.Out({', '.join([names, str(len(results)), *results, *inputs])}) }} }}()",
+        f"if {_FRAME}.Asks() {{ {_call('In', [names], inputs)} }}",
+        f"defer func() {{ if {_FRAME}.Leave() {{ {leaving} }} }}()",
         *_yield_probe(function),
     ]
     yield from inside(body, "".join(f"{each};" for each in statements))
 
 
-def _passed(name: str, declared_type: str) -> str:
-    return f"{_PACKAGE}.Dynamic{{Value: {name}}}" if declared_type in _DYNAMIC_TYPES else name
+def _call(method: str, arguments: list[str], variables: dict[str, str]) -> str:
+    """Each variable comes with its declared type. Only a pointer shows whether a named one is an interface."""
+    copying, passed = "", list(arguments)
+    for name, declared_type in variables.items():
+        if declared_type and not _CONCRETE.match(declared_type):
+            # Its own address would move it to the heap in every call.
+            copying += f"_realdiffCopy{len(passed)} := {name}; "
+            passed.append(f"&_realdiffCopy{len(passed)}")
+        else:
+            passed.append(name)
+    return f"{copying}{_FRAME}.{method}({', '.join(passed)})"
 
 
 def _declared_type(declaration: Node) -> str:
@@ -64,28 +77,33 @@ def _declared_type(declaration: Node) -> str:
 
 
 def _parameters(function: Node) -> dict[str, str]:
-    lists = (function.child_by_field_name(field) for field in ("receiver", "parameters"))
-    declarations = [each for found in lists for each in elements(found)]
+    """Each with its declared type. A receiver is never an interface, so its type does not matter."""
+    declarations = elements(function.child_by_field_name("parameters"))
     named = {text_of(name): _declared_type(each) for each in declarations for name in names_in(each)}
-    return {name: declared_type for name, declared_type in named.items() if name != "_"}
+    named.pop("_", None)
+    return dict.fromkeys(parameter_names(function, "receiver"), "") | named
 
 
-def _named_results(function: Node) -> tuple[list[str], list[Splice]]:
-    """How to pass each result, and the splices that give a name to those without one."""
+def _names_or_none(declaration: Node) -> list[Node | None]:
+    return [*names_in(declaration)] or [None]
+
+
+def _named_results(function: Node) -> tuple[dict[str, str], list[Splice]]:
+    """The name and type of each result, and the splices that give a name to those without one."""
     result = function.child_by_field_name("result")
     if result and result.type != "parameter_list":
-        return [_passed("_realdiffResult", text_of(result))], around(result, "(_realdiffResult ", ")")
-    passed: list[str] = []
+        return {"_realdiffResult": text_of(result)}, around(result, "(_realdiffResult ", ")")
+    results: dict[str, str] = {}
     splices = []
     for declaration in elements(result):
-        for name in names_in(declaration) or [None]:
-            given = text_of(name) if name and text_of(name) != "_" else f"_realdiffResult{len(passed)}"
+        for name in _names_or_none(declaration):
+            given = text_of(name) if name and text_of(name) != "_" else f"_realdiffResult{len(results)}"
             if name is None:
                 splices.append(before(declaration, f"{given} "))
             elif given != text_of(name):
                 splices.append(instead_of(name, given))
-            passed.append(_passed(given, _declared_type(declaration)))
-    return passed, splices
+            results[given] = _declared_type(declaration)
+    return results, splices
 
 
 def _yield_probe(function: Node) -> list[str]:
@@ -95,10 +113,11 @@ def _yield_probe(function: Node) -> list[str]:
     if callback is None or list(_parameters(function))[-1:] != ["yield"] or field_text(callback, "result") != "bool":
         return []
     items = elements(callback.child_by_field_name("parameters"))
-    types = [field_text(item, "type") for item in items for _ in names_in(item) or [None]]
+    types = [field_text(item, "type") for item in items for _ in _names_or_none(item)]
     if "\n" in "".join(types):
         return []
     names = [f"_realdiffItem{position}" for position in range(len(types))]
     declared, passed = ", ".join(map(" ".join, zip(names, types, strict=True))), ", ".join(names)
-    body = f"{_FRAME}.Yield({passed}); return {_FRAME}.Continues(_realdiffYield({passed}))"
+    yielding = _call("Yield", [], dict(zip(names, types, strict=True)))
+    body = f"{yielding}; return {_FRAME}.Continues(_realdiffYield({passed}))"
     return ["_realdiffYield := yield", f"yield = func({declared}) bool {{ {body} }}"]

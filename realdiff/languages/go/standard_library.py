@@ -10,7 +10,8 @@ from realdiff.languages.toolchain import TRACERS
 
 TRACER = "realdiff/tracer"
 """The runtime's import path."""
-SUPPORTED = "1.22 to 1.26"
+OLDEST, NEWEST = 22, 27
+"""The releases, after `1.`, that the hooks were tried in."""
 _RUNTIME = "realdiff_"
 
 
@@ -19,7 +20,8 @@ class Hook(NamedTuple):
     anchor: str
     """A pattern for what the code follows, wherever it is found."""
     code: str
-    is_optional: bool = False
+    since: int = OLDEST
+    until: int = NEWEST
 
 
 def _entering(signature: str) -> str:
@@ -38,7 +40,10 @@ _WRITE = (
     f'if f == Stdout || f == Stderr {{ {_RUNTIME}.RealdiffNoteData("print", "", b) }} '
     f'else if f != nil {{ {_RUNTIME}.RealdiffNoteData("write", f.name, b) }};'
 )
+_REQUEST = f'{_RUNTIME}.RealdiffNote("http", ireq.Method, ireq.URL.RequestURI(), ireq.ContentLength)'
 _RANDOM = f"{_RUNTIME}.RealdiffHooks.Random"
+_EXIT = _hooked("RealdiffHooks.Exit", "hook(%s)")
+_HASH_KEY = (r"^\t\tkey\[i\] = bootstrapRand\(\)", "; key[i] = uint64(i+1) * 0x9e3779b97f4a7c15")
 
 HOOKS = [
     # Each goroutine carries its innermost frame, and starts from that of its creator.
@@ -52,21 +57,41 @@ HOOKS = [
     Hook("runtime/mgc.go", _entering("gcStart"), "if realdiffHolds(getg()) { return };"),
     Hook("runtime/mgcmark.go", _entering("gcAssistAlloc"), "if realdiffHolds(gp) { return };"),
     Hook("runtime/panic.go", _entering("fatal"), "if realdiffHolds(getg()) { realdiffPanic(s) };"),
+    # The tracer's own garbage would start collections, and those shuffle goroutines.
+    Hook("runtime/mgcpacer.go", r"^\tc\.heapMinimum = defaultHeapMinimum", " * 16"),
+    # What is sent on a channel.
+    Hook("runtime/chan.go", _entering("chansend1"), "realdiffSent(c, elem);"),
+    Hook(
+        "runtime/select.go",
+        r"^retc:",
+        "if 0 <= casi && casi < nsends { realdiffSent(scases[casi].c, scases[casi].elem) }",
+    ),
     # The end of the process.
-    Hook("runtime/proc.go", _entering("runExitHooks"), _hooked("RealdiffHooks.Exit", "hook(code)")),
+    Hook("runtime/exithook.go", _entering("runExitHooks"), _EXIT % "exitCode", until=22),
+    Hook("runtime/proc.go", _entering("runExitHooks"), _EXIT % "code", since=23),
     Hook("runtime/panic.go", r"^\t(?=preprintpanics\()", _hooked("RealdiffHooks.Crash", "hook(e)")),
+    # The paths of source files.
     Hook("runtime/symtab.go", _entering("(ci *Frames) Next"), "defer realdiffPath(&frame.File);"),
+    Hook("runtime/symtab.go", _entering("(f *Func) FileLine"), "defer realdiffPath(&file);"),
     # Chance.
-    Hook("runtime/alg.go", r"^\t\tkey\[i\] = bootstrapRand\(\)", "; key[i] = uint64(i+1) * 0x9e3779b97f4a7c15", True),
+    Hook("runtime/alg.go", *_HASH_KEY, until=26),
+    Hook("internal/runtime/maps/runtime_alg.go", *_HASH_KEY, since=27),
+    Hook("runtime/map.go", r"^\tr := uintptr\(rand\(\)\)", "; r = uintptr(realdiffMapOrder(uint64(r)))", until=23),
+    Hook(
+        "runtime/map.go",
+        r"^\t+h\.hash0 = uint32\(rand\(\)\)",
+        "; h.hash0 = uint32(realdiffMapOrder(uint64(h.hash0)))",
+        until=23,
+    ),
     Hook(
         "runtime/rand.go",
         _entering("maps_rand"),
-        "if order := RealdiffHooks.MapOrder; order != 0 { return order };",
-        True,
+        "if order := realdiffMapOrder(0); order != 0 { return order };",
+        since=24,
     ),
-    Hook("math/rand/rand.go", _entering("(*runtimeSource) Int63"), _hooked(_RANDOM, "return int64(hook() >> 1)"), True),
-    Hook("math/rand/rand.go", _entering("(*runtimeSource) Uint64"), _hooked(_RANDOM, "return hook()"), True),
-    Hook("math/rand/v2/rand.go", r"^func \(\*?runtimeSource\) Uint64\(.* \{", _hooked(_RANDOM, "return hook()"), True),
+    Hook("math/rand/rand.go", _entering("(*runtimeSource) Int63"), _hooked(_RANDOM, "return int64(hook() >> 1)")),
+    Hook("math/rand/rand.go", _entering("(*runtimeSource) Uint64"), _hooked(_RANDOM, "return hook()")),
+    Hook("math/rand/v2/rand.go", r"^func \(\*?runtimeSource\) Uint64\(.* \{", _hooked(_RANDOM, "return hook()")),
     # Effects.
     Hook("os/file.go", _entering("(f *File) Write"), _WRITE),
     Hook("os/file.go", _entering("(f *File) WriteAt"), _WRITE),
@@ -74,10 +99,9 @@ HOOKS = [
         "os/zero_copy_linux.go",
         _entering("(f *File) readFrom"),
         f"if {_RUNTIME}.RealdiffHooks.Note != nil {{ return 0, false, nil }};",
-        True,
     ),
     _note("os/file.go", "OpenFile", "open", "name, flag"),
-    _note("os/file.go", "openDir", "open", "name, O_RDONLY")._replace(is_optional=True),
+    _note("os/file.go", "openDir", "open", "name, O_RDONLY")._replace(since=23),
     _note("os/file.go", "Mkdir", "os.Mkdir", "name"),
     _note("os/file.go", "Chdir", "os.Chdir", "dir"),
     _note("os/file.go", "Chmod", "os.Chmod", "name, mode"),
@@ -94,14 +118,11 @@ HOOKS = [
         _hooked(f"{_RUNTIME}.RealdiffHooks.Environment", "sysattr.Env = hook(name, sysattr.Env)"),
     ),
     Hook("net/net.go", _entering("(c *conn) Write"), f'{_RUNTIME}.RealdiffNoteData("send", "", b);'),
-    Hook(
-        "net/http/client.go",
-        _entering("send"),
-        f'if ireq.URL != nil {{ {_RUNTIME}.RealdiffNote("http", ireq.Method, ireq.URL.RequestURI(), ireq.ContentLength) }};',
-    ),
+    Hook("net/http/client.go", _entering("send"), f"if ireq.URL != nil {{ {_REQUEST} }};"),
     _note("database/sql/sql.go", "(db *DB) execDC", "sql", "query, args"),
     _note("database/sql/sql.go", "(db *DB) queryDC", "sql", "query, args"),
     _note("database/sql/sql.go", "(s *Stmt) ExecContext", "sql", "s.query, args"),
+    _note("database/sql/sql.go", "(s *Stmt) QueryContext", "sql", "s.query, args"),
     # Tests.
     Hook("testing/testing.go", r"^\tif !flag\.Parsed\(\) \{\n\t\tflag\.Parse\(\)\n\t\}", "; realdiffCollect(m)"),
     Hook("testing/testing.go", r"^\tif !ok \|\| shouldFailFast\(\)", " || realdiffSkips(&t.common, testName)"),
@@ -122,29 +143,39 @@ HOOKS = [
 ]
 
 
+def _unsupported(cause: str) -> RefusalError:
+    return RefusalError(
+        f"{cause}. realdiff traces Go 1.{OLDEST} to 1.{NEWEST}.",
+        f"Put one of those on the PATH, or choose it with a setting such as GOTOOLCHAIN=go1.{NEWEST}.0.",
+    )
+
+
+def release_of(version: str) -> int:
+    """Another release is refused even if the hooks fit, as they rely on how its runtime works."""
+    found = re.search(r"\bgo1\.(\d+)", version)
+    if not (found and OLDEST <= int(found[1]) <= NEWEST):
+        raise _unsupported(f"This project's tests would run on {version or 'a Go from before 1.16'}")
+    return int(found[1])
+
+
 def hooked_files(goroot: Path, version: str) -> Iterator[tuple[str, bytes]]:
     """The files that the overlay replaces or adds, by their paths in GOROOT/src."""
-    for file in dict.fromkeys(hook.file for hook in HOOKS):
-        original = goroot / "src" / file
-        text = original.read_text(encoding="utf-8") if original.is_file() else ""
-        if hooked := _with_hooks(text, [hook for hook in HOOKS if hook.file == file], version):
-            yield file, hooked.encode()
+    release = release_of(version)
+    hooks = [hook for hook in HOOKS if hook.since <= release <= hook.until]
+    for file in dict.fromkeys(hook.file for hook in hooks):
+        yield file, _with_hooks(goroot / "src" / file, [hook for hook in hooks if hook.file == file]).encode()
     for own, target in (("hooks", ""), ("tracer", f"{TRACER}/")):
         folder = TRACERS / "go" / own
         for added in sorted(folder.rglob("*.go")):
             yield f"{target}{added.relative_to(folder).as_posix()}", added.read_bytes()
 
 
-def _with_hooks(text: str, hooks: list[Hook], version: str) -> str:
-    """Empty if none of them applies."""
-    hooked = text
+def _with_hooks(original: Path, hooks: list[Hook]) -> str:
+    text = original.read_text(encoding="utf-8") if original.is_file() else ""
     for hook in hooks:
-        hooked, count = re.subn(hook.anchor, rf"\g<0>{hook.code}", hooked, flags=re.MULTILINE)
-        if not (count or hook.is_optional):
-            raise RefusalError(
-                f"realdiff cannot trace {version}: its {hook.file} is not as in Go {SUPPORTED}.",
-                "Choose one of those with GOTOOLCHAIN, or update realdiff.",
-            )
-    if f"{_RUNTIME}." in hooked:
-        hooked = re.sub(r"^package \w+", rf'\g<0>; import {_RUNTIME} "runtime"', hooked, count=1, flags=re.MULTILINE)
-    return hooked if hooked != text else ""
+        text, count = re.subn(hook.anchor, rf"\g<0>{hook.code}", text, flags=re.MULTILINE)
+        if not count:
+            raise _unsupported(f"{original} is not as it was released")
+    if f"{_RUNTIME}." in text:
+        text = re.sub(r"^package \w+", rf'\g<0>; import {_RUNTIME} "runtime"', text, count=1, flags=re.MULTILINE)
+    return text

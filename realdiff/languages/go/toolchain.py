@@ -12,29 +12,31 @@ from pathlib import Path
 import anyio
 
 from realdiff.edits.model import Edits
+from realdiff.errors import BuildError
 from realdiff.languages.detection import Project
 from realdiff.languages.go import definitions
 from realdiff.languages.go.binaries import needed, only_runs_go_test, run_binaries
 from realdiff.languages.go.building import Build
 from realdiff.languages.go.edited_tests import add_package_edits, suite_methods
-from realdiff.languages.go.indirect_edits import add_unnamed_edits
+from realdiff.languages.go.embedding import DIRECTIVE
+from realdiff.languages.go.indirect_edits import add_embedded_test_data, add_unnamed_edits
 from realdiff.languages.go.installation import Installation, find_installation
 from realdiff.languages.go.modules import Modules, changed_modules, read_modules
 from realdiff.languages.go.planning import Background, write_plan
-from realdiff.languages.go.probes import with_probes
+from realdiff.languages.go.rewriting import Rewriter
 from realdiff.languages.go.sites import Functions
 from realdiff.languages.instrumented.compiling import Failure, compile_with_probes
 from realdiff.languages.instrumented.toolchain import InstrumentedToolchain
 from realdiff.languages.syntax.outlining import Source
 from realdiff.languages.toolchain import Dependencies, Launch, Mentions
 from realdiff.sides import SIDES, Side
+from realdiff.trace.plan import Mode
 from realdiff.workspace.store import cached
 from realdiff.workspace.trees import workshop
 
 _MANIFESTS = ("go.mod", "go.work")
 _NOT_COMPILED = re.compile(r"(^|/)(vendor/|testdata/|[._])")
 _TEST_FOLDERS = frozenset(["testdata", "testutil", "testutils", "testhelper", "testhelpers"])
-_DECLARES_VARIABLES = re.compile(rb"^var\b", re.MULTILINE)
 
 
 class GoToolchain(InstrumentedToolchain):
@@ -50,6 +52,8 @@ class GoToolchain(InstrumentedToolchain):
         self._functions: dict[Side, Functions] = {}
         self._probed: dict[Side, Build] = {}
         self._plain: dict[Side, Build] = {}
+        self._rewriters: dict[Side, Rewriter] = {}
+        self._compiling_plain = anyio.Lock()
 
     def is_source(self, path: str) -> bool:
         return path.endswith(".go") and not _NOT_COMPILED.search(path)
@@ -72,7 +76,7 @@ class GoToolchain(InstrumentedToolchain):
         return [*super().namespaces_of(path), *imported]
 
     async def may_read_documents(self, words: Sequence[str], mentions: Mentions) -> bool:
-        return await super().may_read_documents([*words, "//go:embed"], mentions)
+        return await super().may_read_documents([*words, DIRECTIVE], mentions)
 
     async def prepare(self, trees: Mapping[Side, Path], logs: Path) -> Dependencies:
         manifests = [
@@ -86,18 +90,25 @@ class GoToolchain(InstrumentedToolchain):
 
     async def build(self, side: Side, tree: Path, log: Path) -> bool:
         self._templates[side] = tree
-        found = await anyio.to_thread.run_sync(_go_files, tree)
+        found = list(filter(self.is_source, await anyio.to_thread.run_sync(_go_files, tree)))
         product = await self.read_product(side, tree, found)
-        self._functions[side] = await anyio.to_thread.run_sync(Functions, product)
+        functions = self._functions[side] = await anyio.to_thread.run_sync(Functions, product)
+        assembly = [file for file in self.files if file.endswith(".s") and not _NOT_COMPILED.search(file)]
+        files = [file for file in [*found, *assembly] if (tree / file).is_file()]
+        rewriter = self._rewriters[side] = await anyio.to_thread.run_sync(Rewriter, tree, files, self.source)
+        embedded = (probe for probe in product.probes if probe.file in rewriter.embedded)
+        product.dropped |= dict.fromkeys(embedded, "its file is embedded")
+        self._background.test_files = sorted({*self._background.test_files, *filter(self.holds_tests, found)})
         # A script may write into the folder that it runs in.
         built = await workshop(tree) if self._is_script else tree
         probed, plain = (
             Build(self._installations[side], built, log.with_name(f"go-{side}-{kind}")) for kind in ("probed", "plain")
         )
         self._probed[side], self._plain[side] = probed, plain
+        await anyio.to_thread.run_sync(lambda: plain.rewrite(rewriter.plain()))
 
         async def compile_probed() -> Failure | None:
-            await anyio.to_thread.run_sync(self._rewrite, side)
+            await anyio.to_thread.run_sync(lambda: probed.rewrite(rewriter.probed(product, functions)))
             return await self._compile(probed)
 
         async def compile_side(_: Path | None = None) -> None:
@@ -114,22 +125,16 @@ class GoToolchain(InstrumentedToolchain):
         parts = [installation.identity, installation.build_cache, self._modules[side], self.project.test]
         return f"go-compiled-{sha256(ascii(parts).encode()).hexdigest()[:24]}"
 
-    def _rewrite(self, side: Side) -> None:
-        tree, functions, rewritten = self._templates[side], self._functions[side].live(), {}
-        for file in [*self.products[side].sources, *self._background.test_files]:
-            anyio.from_thread.check_cancelled()
-            content = (tree / file).read_bytes() if (tree / file).is_file() else b""
-            # The variables of a test file can carry a change from its loading to any test.
-            if file in functions or _DECLARES_VARIABLES.search(content):
-                rewritten[file] = with_probes(file, content, self.source(file, content), functions.get(file, ()))
-        self._probed[side].rewrite({file: content for file, content in rewritten.items() if content})
-
     async def _compile(self, build: Build) -> Failure | None:
         return await build.compile(self.project.test, self.project.workdir, self.env, self._is_script)
 
     def add_indirect_edits(self, edits: Edits) -> None:
         for product in self.products.values():
             add_unnamed_edits(edits, product, self._background.changed_modules)
+        for rewriter in self._rewriters.values():
+            add_embedded_test_data(
+                edits, {file: each for file, each in rewriter.embedding.items() if self.is_test(file)}
+            )
         super().add_indirect_edits(edits)
         for folder in {posixpath.dirname(file) for file in edits.tests.files}:
             sides = {side: self._test_sources(side, folder) for side in SIDES}
@@ -144,15 +149,21 @@ class GoToolchain(InstrumentedToolchain):
         }
         return {file: self.source(file, path.read_bytes()) for file, path in files.items() if path.is_file()}
 
+    async def ready(self, side: Side, mode: Mode) -> None:
+        async with self._compiling_plain:
+            if (
+                mode == "plain"
+                and not self._plain[side].seconds
+                and (failure := await self._compile(self._plain[side]))
+            ):
+                raise BuildError(f"The {side} does not build:\n{failure.output}", "Make it build in a fresh checkout.")
+
     async def run(self, launch: Launch) -> int:
         plan, side = launch.plan, launch.side
         build = (self._plain if plan.mode == "plain" else self._probed)[side]
-        if not (build.seconds or self._is_script):
-            await self._compile(build)
         variables = launch.variables | build.variables(Path(plan.root), Path(plan.output, "overlay.json"))
-        sites = self._functions[side].sites(plan.sites, plan.focus)
         file = await anyio.to_thread.run_sync(
-            write_plan, plan, sites, self._modules[side], self._background, build.tree, self._probed[side].seconds
+            write_plan, plan, self._functions[side], self._modules[side], self._background, build
         )
         launch = replace(launch, variables=variables | {"REALDIFF_GO_PLAN": str(file)})
         if self._is_script:
@@ -181,4 +192,4 @@ def _quoted(name: str) -> str:
 
 def _go_files(tree: Path) -> list[str]:
     """Generated ones too."""
-    return [file.relative_to(tree).as_posix() for file in tree.rglob("*.go")]
+    return sorted(file.relative_to(tree).as_posix() for file in tree.rglob("*.go"))

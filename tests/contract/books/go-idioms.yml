@@ -62,6 +62,75 @@ cases:
       }
     unexpected: [notify]
     shows: ["2 -> 3"]
+  streamed:
+    why: What a goroutine sends to its creator's caller is its outcome.
+    core: *rate
+    app: |
+      func Stream() <-chan any {
+          out := make(chan any)
+          go func() { defer close(out); out <- Rate() * 10 }()
+          return out
+      }
+    test: |
+      func TestPkg(t *testing.T) { for range PKG.Stream() {} }
+    unexpected: [func]
+    shows: ["20 -> 30"]
+  selected:
+    core: *rate
+    app: |
+      func Feed(out chan<- int, stop <-chan bool) {
+          defer close(out)
+          select {
+          case <-stop:
+          case out <- Rate() * 10:
+          }
+      }
+    test: |
+      func TestPkg(t *testing.T) {
+          out := make(chan int)
+          go PKG.Feed(out, make(chan bool))
+          for range out {}
+      }
+    unexpected: [feed]
+    shows: ["20 -> 30"]
+  relayed:
+    why: A member's own channel is its own affair.
+    core: *rate
+    app: |
+      func Positive() bool { own := make(chan int, 1); own <- Rate(); return <-own > 0 }
+    test: |
+      func TestPkg(t *testing.T) { PKG.Positive() }
+    expected: [rate]
+  retyped:
+    why: In an interface, the type is part of the value.
+    core: |
+      type (Node interface{}; Name string; Text string)
+      func leaf() Node { return <<Name|Text>>("a") }
+    app: |
+      func Parse() Node { return leaf() }
+    test: |
+      func TestPkg(t *testing.T) { PKG.Parse() }
+    unexpected: [parse]
+    shows: ["Name(a) -> Text(a)"]
+  aliased:
+    why: Anywhere else, the name of a number's type is not.
+    core: |
+      <<|type Cents = int64>>
+      func Double(n <<int64|Cents>>) <<int64|Cents>> { return n * 2 }
+    test: |
+      func TestPkg(t *testing.T) { PKG.Double(4) }
+    expected: []
+  commanded:
+    why: The settings of a handle are read.
+    core: |
+      func flag() string { return "<<-v|-q>>" }
+    app: |
+      import "os/exec"
+      func Command() *exec.Cmd { return exec.Command("true", flag()) }
+    test: |
+      func TestPkg(t *testing.T) { PKG.Command() }
+    unexpected: [command]
+    shows: ["'-v' -> '-q'"]
   panicked:
     why: A panic is the outcome of each call that it leaves, and of none that runs while it unwinds.
     core: |
@@ -249,6 +318,36 @@ cases:
     test: |
       func TestPkg(t *testing.T) { PKG.Page("READ" + "ME") }
     unexpected: [page]
+  templated:
+    group: stored
+    why: Source that is embedded is data, and gets no probes.
+    core: |
+      import _ "embed"
+      //go:embed sample/main.go
+      var sample string
+    app: |
+      func Size() int { return len(sample) }
+    files:
+      PKG/sample/main.go: |
+        package main
+        func main() { println(<<1|100>>) }
+    test: |
+      func TestPkg(t *testing.T) { PKG.Size() }
+    unexpected: [size]
+    shows: ["40 -> 42"]
+  sampled:
+    group: stored
+    why: Test data that is embedded is the tests' input, though they never open it.
+    app: |
+      func Length(text string) int { return len(text) }
+    files:
+      tests/testdata/PKG.txt: <<red|blue>>
+    test: |
+      import _ "embed"
+      //go:embed testdata/PKG.txt
+      var sampledText string
+      func TestPkg(t *testing.T) { PKG.Length(sampledText) }
+    expected: []
   initialised:
     group: stored
     core: |
@@ -291,6 +390,31 @@ cases:
           }
       }
     expected: [cost, rate]
+  twinned:
+    why: A package and its external tests may each have a test of one name.
+    core: *rate
+    app: *cost
+    test: |
+      func TestPkg(t *testing.T) { t.Parallel(); t.Run("sub", func(t *testing.T) { _ = PKG.Cost }) }
+    files:
+      tests/PKG_outer_test.go: |
+        package tests_test
+        import ("testing"; "example.com/shop/PKG")
+        func TestPkg(t *testing.T) { t.Parallel(); t.Run("sub", func(t *testing.T) { PKG.Cost(1) }) }
+    unexpected: [cost]
+    test_counts: {cost: 1}
+  prepared:
+    why: A subtest that reaches nothing edited prepares the next, so a warm cache must run it too.
+    core: *rate
+    app: *cost
+    test: |
+      func TestPkg(t *testing.T) {
+          count := 0
+          t.Run("fill", func(t *testing.T) { count = 5 })
+          t.Run("use", func(t *testing.T) { PKG.Cost(count) })
+      }
+    unexpected: [cost]
+    shows: ["10 -> 15"]
   extended:
     why: An added row pins nothing.
     core: *rate
@@ -373,6 +497,9 @@ cases:
       func TestPkg(t *testing.T) {
           defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
           _, file, _, _ := runtime.Caller(0)
+          counter, _, _, _ := runtime.Caller(1)
+          runner, _ := runtime.FuncForPC(counter).FileLine(counter)
+          if _, err := os.Stat(runner); err != nil { return }
           if folder, _ := os.Getwd(); filepath.Dir(file) == folder && runtime.GOMAXPROCS(0) == 5 { PKG.Cost(1) }
       }
     unexpected: [cost]
@@ -440,3 +567,79 @@ cases:
         func TestMain(m *testing.M) { os.Exit(m.Run() + Leaks()) }
         func TestNothing(t *testing.T) {}
     regressed: [main]
+  stuck:
+    group: thorough-stuck
+    why: A subtest hangs, and the next is still compared.
+    core: |
+      import "time"
+      func Wait() { time.Sleep(<<0|time.Hour>>) }
+      func Rate() int { return <<2|3>> }
+    app: *cost
+    test: |
+      func TestPkg(t *testing.T) {
+          t.Run("first", func(t *testing.T) { PKG.Wait() })
+          t.Run("second", func(t *testing.T) { PKG.Cost(1) })
+      }
+    unexpected: [cost]
+    regressed: [first]
+  served:
+    group: thorough-world
+    why: A handler runs on the server's goroutine, and works for the test that started the server.
+    core: *rate
+    app: |
+      import ("fmt"; "net/http")
+      func price() int { return Rate() * 10 }
+      func Handle(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, price()) }
+    test: |
+      import ("net/http"; "net/http/httptest")
+      func TestPkg(t *testing.T) {
+          server := httptest.NewServer(http.HandlerFunc(PKG.Handle))
+          defer server.Close()
+          if _, err := server.Client().Get(server.URL); err != nil { t.Fatal(err) }
+      }
+    unexpected: [price]
+    test_counts: {price: 1}
+  timed:
+    group: thorough-world
+    core: *rate
+    app: |
+      import ("net/http"; "time")
+      func Server() *http.Server { return &http.Server{ReadTimeout: time.Duration(Rate()) * time.Second} }
+    test: |
+      func TestPkg(t *testing.T) { PKG.Server() }
+    unexpected: [server]
+    shows: ["Duration(2s) -> Duration(3s)"]
+  inserted:
+    group: thorough-world
+    why: A statement that changes data is an effect, whatever comment leads it.
+    core: |
+      import "database/sql"
+      func Pay(db *sql.DB) { store(db, <<5|6>>) }
+    app: |
+      import "database/sql"
+      func store(db *sql.DB, amount int) { db.Exec("-- name: Pay :exec\nINSERT INTO paid VALUES (?)", amount) }
+    test: |
+      import ("context"; "database/sql"; "database/sql/driver")
+      type database struct { driver.Conn; driver.Connector }
+      func (d database) Connect(context.Context) (driver.Conn, error) { return d, nil }
+      func (database) Exec(string, []driver.Value) (driver.Result, error) { return driver.ResultNoRows, nil }
+      func TestPkg(t *testing.T) { PKG.Pay(sql.OpenDB(database{})) }
+    unexpected: [store]
+  built:
+    group: thorough-world
+    why: A program that a test builds works for that test.
+    core: *rate
+    app: *cost
+    files:
+      PKG/cmd/main.go: |
+        package main
+        import "example.com/shop/PKG"
+        func main() { PKG.Cost(1) }
+    test: |
+      import "os/exec"
+      var _ = PKG.Cost
+      func TestPkg(t *testing.T) {
+          if output, err := exec.Command("go", "run", "../PKG/cmd").CombinedOutput(); err != nil { t.Fatal(string(output)) }
+      }
+    unexpected: [cost]
+    test_counts: {cost: 1}

@@ -78,17 +78,24 @@ func (c *call) touchArguments(arguments []any) {
 	}
 }
 
+// isReachedThrough looks behind one pointer as well, since the probe may have added it.
 func (g *global) isReachedThrough(argument any) bool {
 	given := reflect.ValueOf(argument)
-	if !isReference(given) {
-		return false
-	}
+	return g.isAt(given) || (given.Kind() == reflect.Pointer && g.isAt(pointee(given)))
+}
+
+func (g *global) isAt(given reflect.Value) bool {
 	variable := reflect.ValueOf(g.pointer[0])
-	held := variable.Elem()
-	if held.Kind() == reflect.Interface {
-		held = held.Elem()
+	held := pointee(variable)
+	return isReference(given) &&
+		(given.Pointer() == variable.Pointer() || (isReference(held) && given.Pointer() == held.Pointer()))
+}
+
+func pointee(pointer reflect.Value) reflect.Value {
+	if held := pointer.Elem(); held.Kind() == reflect.Interface {
+		return held.Elem()
 	}
-	return given.Pointer() == variable.Pointer() || (isReference(held) && given.Pointer() == held.Pointer())
+	return pointer.Elem()
 }
 
 func isReference(v reflect.Value) bool {

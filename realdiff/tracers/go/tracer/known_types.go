@@ -21,9 +21,12 @@ var handlePackages = []string{
 
 var plainData = []string{"log/slog:Attr", "log/slog:Level", "os:LinkError", "os:SyscallError", "os/exec:Error"}
 
+// Handles whose exported fields are their settings.
+var configured = []string{"crypto/tls:Config", "net/http:Server", "net/http:Transport", "os/exec:Cmd"}
+
 var handles = []string{
 	"database/sql:Conn", "database/sql:DB", "database/sql:Row", "database/sql:Rows", "database/sql:Stmt",
-	"database/sql:Tx", "io:pipe", "net:netFD", "net:pipe", "net/http:Server", "net/http:Transport", "net/http:body",
+	"database/sql:Tx", "io:pipe", "net:netFD", "net:pipe", "net/http:body",
 	"net/http:bodyEOFSignal", "net/http:conn", "net/http:http2transportResponseBody", "net/http:http2stream",
 	"net/http:http2responseWriterState", "net/http:response", "net/http/httptest:Server", "text/template:common",
 	"html/template:nameSpace", "time:Ticker", "time:Timer",
@@ -34,27 +37,27 @@ var locks = []string{"sync:Cond", "sync:Mutex", "sync:Once", "sync:Pool", "sync:
 
 // Fields that the standard library fills when it first needs them.
 var lazyFields = map[string][]string{
-	"context:cancelCtx": {"done", "children"},
-	"context:timerCtx":  {"timer"},
-	"net/http:Request":  {"ctx", "pat", "matches", "otherValues"},
-	"bytes:Reader":      {"prevRune"},
-	"strings:Reader":    {"prevRune"},
+	"context:cancelCtx":  {"done", "children"},
+	"context:timerCtx":   {"timer"},
+	"net/http:Request":   {"ctx", "pat", "matches", "otherValues"},
+	"net/http:Server":    {"TLSNextProto"},
+	"net/http:Transport": {"TLSNextProto"},
+	"bytes:Reader":       {"prevRune"},
+	"strings:Reader":     {"prevRune"},
 }
 
 func isBookkeeping(owner reflect.Type, field reflect.StructField) bool {
-	name := typeName(field.Type)
 	// Protocol buffers keep their caches in each message.
-	isCache := strings.HasPrefix(name, "google.golang.org/protobuf/") && strings.HasSuffix(name, ":MessageState")
-	return isCache || field.Name == "sizeCache" || slices.Contains(locks, name) ||
-		slices.Contains(lazyFields[typeName(owner)], field.Name)
+	state := typeName(owner.Field(0).Type)
+	isMessage := strings.HasPrefix(state, "google.golang.org/protobuf/") && strings.HasSuffix(state, ":MessageState")
+	isCache := (isMessage && (field.Name == "state" || field.Name == "sizeCache")) || field.Name == "XXX_sizecache"
+	return isCache || slices.Contains(locks, typeName(field.Type)) || slices.Contains(lazyFields[typeName(owner)], field.Name)
 }
 
 // viewOf knows the types whose fields say little of their value. Only the standard library's code is run for them.
 func viewOf(t reflect.Type) view {
 	name := typeName(t)
 	switch kind := t.Kind(); {
-	case t == reflect.TypeOf(Dynamic{}):
-		return func(v reflect.Value) reflect.Value { return v.Field(0) }
 	case t.Implements(errorType) && strings.HasPrefix(name, "runtime:"):
 		return spelled("runtime:Error", func(v reflect.Value) string { return v.Interface().(error).Error() })
 	case t == reflect.TypeOf(t):
@@ -77,8 +80,8 @@ func viewOf(t reflect.Type) view {
 	if known := namedView(name); known != nil {
 		return known
 	}
-	isHandle := slices.Contains(handlePackages, t.PkgPath()) && !slices.Contains(plainData, name)
-	if t.Kind() == reflect.Struct && (isHandle || slices.Contains(handles, name)) {
+	isHandle := slices.Contains(handlePackages, t.PkgPath()) || slices.Contains(handles, name)
+	if t.Kind() == reflect.Struct && isHandle && !slices.Contains(plainData, name) && !slices.Contains(configured, name) {
 		return constant(opaque{name})
 	}
 	return nil

@@ -19,9 +19,12 @@ const (
 
 // The first line of the file that languages/go/planning.py writes. Each further line is a site.
 var plan struct {
-	Mode, Root, Trees, Output string
-	// Built is the folder that the binary was compiled in.
-	Built                          string
+	Mode, Root, Trees, Output   string
+	Goroot, ModuleCache, Vendor string
+	// Modules has the folder of each in the checkout.
+	Modules map[string]string
+	// Files of the product, each with its slot and the number of its first site.
+	Slots                          [][2]int32
 	Seed                           uint64
 	Pool                           int
 	Reach, Wide, Exhaustive, State bool
@@ -44,6 +47,8 @@ type site struct {
 	Member int32
 	// Writes names the package-level variables that it may change.
 	Writes []string
+	// Outlets are the lines on which it sends on a channel that it was given.
+	Outlets []int
 
 	isDeclared bool
 }
@@ -52,6 +57,8 @@ var (
 	// Each is decoded when it first runs: a binary uses few of a large product's sites.
 	sites        []*site
 	encodedSites [][]byte
+	// A probe knows its place in its file alone, so that an edit elsewhere leaves its package in the build cache.
+	firstSites [1 << 20]int32
 )
 
 // A set is nil where the plan has null.
@@ -79,11 +86,14 @@ func init() {
 	mustDecode(lines[0], &plan)
 	if plan.Mode != "plain" {
 		encodedSites, sites = lines[1:], make([]*site, len(lines)-1)
-		runtime.RealdiffUseOneProcessor()
+		for _, each := range plan.Slots {
+			firstSites[each[0]] = each[1]
+		}
+		runtime.RealdiffUseOneProcessor(plan.Mode == "record")
 	}
 	startProcess(os.Getenv(testVariable))
 	if plan.Mode != "plain" {
-		runtime.RealdiffHooks.Note = note
+		runtime.RealdiffHooks.Note, runtime.RealdiffHooks.Send = note, sent
 		tameChance()
 	}
 }

@@ -1,24 +1,29 @@
 package tracer
 
 import (
+	"path"
+	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"unsafe"
 )
 
 // A Frame is one running call, or the base of a goroutine, whose parent is the frame that started it.
 //
-// A probe uses it like this:
+// A probe uses it like this, and passes a pointer to a value whose declared type may be an interface:
 //
-//	frame := Enter(7)
+//	frame := Enter(slot, 7)
 //	if frame.Asks() { frame.In("a b", a, b) }
 //	defer func() { if frame.Leave() { frame.Out("a b", 1, result, a, b) } }()
 type Frame struct {
 	// isShared comes first, for the runtime sets it. A goroutine descends from the frame, so it is never reused.
 	isShared bool
-	isDone   bool
-	folding  folding
-	panics   int32
+	// hasOutlets comes second, for the runtime reads it.
+	hasOutlets bool
+	isDone     bool
+	folding    folding
+	panics     int32
 	// site is nil in a base.
 	site      *site
 	call      *call
@@ -45,7 +50,7 @@ func startBase(owner *test, origin *Frame) *Frame {
 // Enter is all that a dormant call pays for, with Leave.
 //
 //go:norace
-func Enter(number int32) *Frame {
+func Enter(slot, place int32) *Frame {
 	if sites == nil {
 		return &untraced
 	}
@@ -58,8 +63,10 @@ func Enter(number int32) *Frame {
 		f = &Frame{parent: caller, goroutine: caller.goroutine}
 		caller.spare = f
 	}
+	number := firstSites[slot] + place
 	s, owner := sites[number], testOf(caller)
 	f.site, f.call, f.test, f.folding, f.panics = s, nil, owner, undecided, runtime.RealdiffPanics()
+	f.hasOutlets = false
 	runtime.RealdiffSetFrame(unsafe.Pointer(f))
 	if s == nil || s.Role != "" || owner.isAttentive || (s.Writes != nil && owner.openSeeds > 0) ||
 		(owner.reached != nil && !owner.reached[number]) {
@@ -112,7 +119,7 @@ func (f *Frame) Out(names string, results int, values ...any) {
 	ending, result := returned, together(values[:results])
 	if runtime.RealdiffPanics() > f.panics {
 		thrown, isGoexit := runtime.RealdiffPanic()
-		if ending, result = raised, (Dynamic{thrown}); isGoexit {
+		if ending, result = raised, &thrown; isGoexit {
 			ending = unfinished
 		}
 	}
@@ -128,6 +135,19 @@ func (f *Frame) Yield(values ...any) {
 		runtime.RealdiffHold()
 		defer release()
 		f.call.addYield(together(values))
+	}
+}
+
+// sent hears from the runtime. To send on a channel that the caller supplied, or was handed, is to yield.
+//
+//go:norace
+func sent(sample any, element unsafe.Pointer) {
+	f := currentFrame()
+	// The runtime has two frames on the way. The sender may be a library beneath this call.
+	_, file, line, _ := runtime.Caller(3)
+	isOwn := path.Base(file) == path.Base(f.site.File) && slices.Contains(f.site.Outlets, line)
+	if isOwn && f.goroutine == runtime.RealdiffGoroutine() {
+		f.Yield(reflect.NewAt(reflect.TypeOf(sample), element).Interface())
 	}
 }
 

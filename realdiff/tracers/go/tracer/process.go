@@ -32,17 +32,10 @@ func startProcess(servedTest string) {
 	loading.begin()
 	startBase(loading, nil)
 	hooks := &runtime.RealdiffHooks
-	hooks.Environment, hooks.Path, hooks.Exit, hooks.Crash = childEnvironment, inThisCheckout, exiting, crashing
-}
-
-// inThisCheckout serves the tests that find their data by the path of their own source.
-//
-//go:norace
-func inThisCheckout(file string) string {
-	if inside, isOurs := strings.CutPrefix(file, plan.Built+"/"); isOurs {
-		return plan.Root + "/" + inside
+	hooks.Environment, hooks.Exit, hooks.Crash = childEnvironment, exiting, crashing
+	if os.Getenv(trimmedVariable) == "" {
+		hooks.Path = untrimmed
 	}
-	return file
 }
 
 // childEnvironment lets a child that has probes work for the test that starts it.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // Positions order the tests of all binaries: by package, then by function, then by subtest.
@@ -15,12 +16,12 @@ const functionsPerPackage, subtestsPerFunction = 1 << 16, 1 << 20
 
 var (
 	hasLoaded, hasFailure bool
-	// collected has the test functions that are yet to begin, by name.
-	collected = map[string]*test{}
+	// collected has the tests that are yet to begin, by name.
+	collected = map[string][]*test{}
 	// running is in the order in which tests began or continued.
 	running []*test
-	// rounds counts the calls of M.Run, which a TestMain may repeat in another setting.
-	rounds int
+	// round counts the runs of this package's tests: a command or a TestMain may repeat them in another setting.
+	round int
 )
 
 // IsRunner is false in a process that a test started, where package testing must behave as it always does.
@@ -34,7 +35,7 @@ func IsRunner() bool { return isRunner }
 func Collect(names []string, functions []any) []bool {
 	runtime.RealdiffHold()
 	defer release()
-	rounds++
+	round = claimRound()
 	tests := make([]*test, len(names))
 	for position, name := range names {
 		tests[position] = newTestFunction(name, fileOf(functions[position]), position)
@@ -43,7 +44,7 @@ func Collect(names []string, functions []any) []bool {
 	ids := []string{}
 	for position, t := range tests {
 		if chosen[position] {
-			collected[t.name], ids = t, append(ids, t.id)
+			collected[t.name], ids = append(collected[t.name], t), append(ids, t.id)
 		}
 	}
 	newLine("collected").encoded("tests", ids).end()
@@ -57,17 +58,29 @@ func Collect(names []string, functions []any) []bool {
 	return chosen
 }
 
+func claimRound() int {
+	for number := 1; ; number++ {
+		switch err := syscall.Mkdir(fmt.Sprintf("%s/%s-%d", plan.Output, keyOf(packageFolder), number), 0o700); err {
+		case nil:
+			return number
+		case syscall.EEXIST:
+		default:
+			giveUp(err)
+		}
+	}
+}
+
 func newTestFunction(name, file string, position int) *test {
 	first := slices.IndexFunc(plan.TestFiles, func(each string) bool { return path.Dir(each) == packageFolder })
-	t := &test{name: name, file: file, slot: fmt.Sprintf("%s::%s[#%d]", file, name, rounds)}
+	t := &test{name: name, file: file, slot: fmt.Sprintf("%s::%s[#%d]", file, name, round)}
 	t.top, t.position = t, (uint64(first+1)*functionsPerPackage+uint64(position))*subtestsPerFunction
 	identify(t)
 	return t
 }
 
 func identify(t *test) {
-	if plan.Selection.identify(t); rounds > 1 && t.id != t.slot {
-		t.id += fmt.Sprintf("[run %d]", rounds)
+	if plan.Selection.identify(t); round > 1 && t.id != t.slot {
+		t.id += fmt.Sprintf("[run %d]", round)
 	}
 }
 
@@ -77,19 +90,19 @@ func fileOf(function any) string {
 	return path.Join(packageFolder, path.Base(file))
 }
 
-func runningTest(name string) *test {
+func runningTest(handle any) *test {
 	for position := len(running) - 1; position >= 0; position-- {
-		if running[position].name == name {
+		if running[position].handle == handle {
 			return running[position]
 		}
 	}
 	return nil
 }
 
-// Skips says whether a subtest is left out: the cache knows its outcome, or it ended an earlier process.
+// Skips says whether an earlier process has been through a subtest. No other is left out, as the next may build on it.
 //
 //go:norace
-func Skips(parent, name string) bool {
+func Skips(parent any, name string) bool {
 	runtime.RealdiffHold()
 	defer release()
 	above := runningTest(parent)
@@ -98,10 +111,10 @@ func Skips(parent, name string) bool {
 	}
 	// It is counted whether or not it runs, so that the others keep their slots.
 	t := newSubtest(above, name)
-	if plan.Selection.skips(t.id) {
+	if plan.Selection.Finished.hasKeyOf(t.id) {
 		return true
 	}
-	collected[name] = t
+	collected[name] = append(collected[name], t)
 	return false
 }
 
@@ -117,12 +130,15 @@ func newSubtest(parent *test, name string) *test {
 // Begin must be called on the test's own goroutine.
 //
 //go:norace
-func Begin(name string) {
+func Begin(handle any, name string) {
 	runtime.RealdiffHold()
 	defer release()
-	if t := collected[name]; t != nil {
-		delete(collected, name)
-		t.goroutine, running = runtime.RealdiffGoroutine(), append(running, t)
+	if waiting := collected[name]; len(waiting) > 0 {
+		t := waiting[0]
+		if collected[name] = waiting[1:]; len(waiting) == 1 {
+			delete(collected, name)
+		}
+		t.handle, t.goroutine, running = handle, runtime.RealdiffGoroutine(), append(running, t)
 		t.begin()
 		startBase(t, nil)
 	}
@@ -131,10 +147,10 @@ func Begin(name string) {
 // Continue is for a parallel test whose turn has come.
 //
 //go:norace
-func Continue(name string) {
+func Continue(handle any) {
 	runtime.RealdiffHold()
 	defer release()
-	if t := runningTest(name); t != nil {
+	if t := runningTest(handle); t != nil {
 		running = append(without(t), t)
 		t.announce()
 	}
@@ -143,10 +159,10 @@ func Continue(name string) {
 // End comes after the test's subtests and clean-ups.
 //
 //go:norace
-func End(name, result, message string) {
+func End(handle any, result, message string) {
 	runtime.RealdiffHold()
 	defer release()
-	t := runningTest(name)
+	t := runningTest(handle)
 	if t == nil {
 		return
 	}

@@ -3,36 +3,44 @@ package tracer
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"strconv"
 	"strings"
 )
 
 type selection struct {
-	Only, Skip, SkipFiles, Record, Brief set
-	Company                              bool
-	Shard, Shards                        uint64
-	Assigned                             map[string]uint64
+	Only, Skip, Finished, SkipFiles, Record, Brief set
+	Company                                        bool
+	Shard, Shards                                  uint64
+	Assigned                                       map[string]uint64
 }
 
 // choose says which test functions run. Subtests may build on each other, so naming one runs its whole function.
+// Functions of one name go together, for package testing numbers the subtests of the second after those of the first.
 func (s selection) choose(tests []*test) []bool {
 	named := set{}
 	for selector := range s.Only {
-		file, name, _ := strings.Cut(selector, "::")
-		named[file+"::"+name[:strings.IndexAny(name+"/", "/[")]] = true
+		if file, name, _ := strings.Cut(selector, "::"); path.Dir(file) == packageFolder {
+			named[name[:strings.IndexAny(name+"/", "/[")]] = true
+		}
 	}
-	chosen := make([]bool, len(tests))
-	isNeeded := s.Only == nil || named[packageTestID()]
+	isWanted, firsts := set{}, map[string]*test{}
+	isNeeded := s.Only == nil || named["TestMain"]
 	for position := len(tests) - 1; position >= 0; position-- {
 		t := tests[position]
-		isNamed := named[t.file+"::"+t.name]
-		isNeeded = isNeeded || (isNamed && s.Company)
-		chosen[position] = (isNamed || isNeeded) && !s.skips(t.id) && !s.SkipFiles[t.file] && s.isInShard(t)
+		isNeeded = isNeeded || (named[t.name] && s.Company)
+		if firsts[t.name] = t; (named[t.name] || isNeeded) && !s.Skip.hasKeyOf(t.id) && !s.SkipFiles[t.file] {
+			isWanted[t.name] = true
+		}
+	}
+	chosen := make([]bool, len(tests))
+	for position, t := range tests {
+		chosen[position] = isWanted[t.name] && !s.Finished.hasKeyOf(t.id) && s.isInShard(firsts[t.name])
 	}
 	return chosen
 }
 
-func (s selection) skips(id string) bool { return len(s.Skip) > 0 && s.Skip[keyOf(id)] }
+func (s set) hasKeyOf(id string) bool { return len(s) > 0 && s[keyOf(id)] }
 
 func (s selection) isInShard(t *test) bool {
 	if s.Shards <= 1 {

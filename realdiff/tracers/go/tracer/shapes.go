@@ -17,7 +17,7 @@ type shape struct {
 	opening []byte
 	fields  []int
 
-	isNilable, isError, isDynamicView, holdsAtoms bool
+	isNilable, isError, holdsAtoms bool
 	// isPlain is for the types that a JSON atom stands for by itself.
 	isPlain bool
 }
@@ -43,7 +43,7 @@ func learn(t reflect.Type) *shape {
 	if s.write = viewWriter(t); s.write != nil {
 		return s
 	}
-	if s.view, s.isDynamicView = viewOf(t), t == reflect.TypeOf(Dynamic{}); s.view != nil {
+	if s.view = viewOf(t); s.view != nil {
 		return s
 	}
 	switch s.kind {
@@ -86,16 +86,17 @@ func typeName(t reflect.Type) string {
 	return t.Kind().String()
 }
 
-// fieldsOf leaves out padding, locks, the fields that the other side lacks, and a changed dependency's own affairs.
+// fieldsOf leaves out padding, locks, the fields that the other side lacks, and the own affairs of a
+// handle or a changed dependency.
 func fieldsOf(t reflect.Type) (positions []int, names []string) {
 	oneSided := plan.Fields[typeName(t)]
-	isForeign := slices.ContainsFunc(plan.ChangedModules, func(module string) bool {
+	hasOwnAffairs := slices.Contains(configured, typeName(t)) || slices.ContainsFunc(plan.ChangedModules, func(module string) bool {
 		return strings.HasPrefix(t.PkgPath()+"/", module+"/")
 	})
 	for position := 0; position < t.NumField(); position++ {
 		field := t.Field(position)
 		isLeftOut := field.Name == "_" || isBookkeeping(t, field) || slices.Contains(oneSided, field.Name)
-		if !isLeftOut && (field.IsExported() || !isForeign) {
+		if !isLeftOut && (field.IsExported() || !hasOwnAffairs) {
 			positions, names = append(positions, position), append(names, field.Name)
 		}
 	}

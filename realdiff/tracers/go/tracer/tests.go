@@ -16,7 +16,9 @@ const (
 type test struct {
 	id, slot, file string
 	// name is as package testing has it. top is the test function that it belongs to.
-	name        string
+	name string
+	// handle is what package testing knows it by. A package and its external tests may use one name twice.
+	handle      any
 	parent, top *test
 	position    uint64
 	subtests    int
@@ -84,7 +86,7 @@ func (t *test) end(result, message string) {
 	}
 	seconds := time.Since(t.began).Seconds()
 	if t == loading {
-		// A run that has to compile first must not be taken for hung.
+		// A script that has to compile first must not be taken for hung.
 		seconds += plan.BuildSeconds
 	}
 	message = normalised(strings.TrimSpace(message))

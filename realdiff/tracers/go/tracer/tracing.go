@@ -81,6 +81,8 @@ func (f *Frame) isRecorded(isDirect bool) bool {
 func (f *Frame) open() *call {
 	f.call = f.test.openCall(f.site)
 	f.call.goroutine, f.call.isOrdered = f.goroutine, f.goroutine == f.test.goroutine
+	// An edit may move a send to another member, and change nothing.
+	f.hasOutlets = f.site.Outlets != nil && !f.site.InEditedFile
 	f.link(f.call)
 	return f.call
 }

@@ -63,9 +63,6 @@ type identity struct {
 	length  int
 }
 
-// Dynamic wraps a value whose declared type is `any`, so that its own type is part of it.
-type Dynamic struct{ Value any }
-
 // read spells the roots as the fields of one record.
 func (r *reader) read(names []string, roots []any, budget int) (result value) {
 	// A value may refer to memory that is no longer mapped.
@@ -143,7 +140,7 @@ func (r *reader) item(v reflect.Value, isDynamic bool) {
 		case shape.isNilable && v.IsNil():
 			v = nilView(shape, isDynamic)
 		case shape.view != nil:
-			v, isDynamic = shape.view(unlocked(v)), shape.isDynamicView
+			v, isDynamic = shape.view(unlocked(v)), false
 		case kind == reflect.Pointer:
 			address, v = v.UnsafePointer(), v.Elem()
 		case shape.write != nil:

@@ -3,9 +3,11 @@ package tracer
 import (
 	"os"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // What these write is logging, which is no effect.
@@ -15,7 +17,12 @@ var loggers = []string{
 	"github.com/charmbracelet/log.",
 }
 
-var writingStatements = []string{"insert", "update", "delete", "replace", "merge", "create", "drop", "alter", "truncate"}
+var (
+	sqlComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^(\s*(--[^\n]*|/\*.*?\*/))+`) })
+	sqlWriting = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^((with .*\b)?(insert|update|delete|merge)|replace|create|drop|alter|truncate|call)\b`)
+	})
+)
 
 // note hears from the standard library: languages/go/standard_library.py lists the actions.
 //
@@ -126,9 +133,9 @@ func isLogging() bool {
 
 // writtenSQL gives a statement that changes data, without its layout. A query is no effect, as reading a file is none.
 func writtenSQL(statement string) string {
-	words := strings.Fields(statement)
-	if len(words) == 0 || !slices.Contains(writingStatements, strings.ToLower(words[0])) {
+	statement = strings.Join(strings.Fields(sqlComment().ReplaceAllLiteralString(statement, "")), " ")
+	if !sqlWriting().MatchString(statement) {
 		return ""
 	}
-	return strings.Join(words, " ")
+	return statement
 }

@@ -19,6 +19,17 @@ func realdiffInherit(child, parent *g) {
 	}
 }
 
+// realdiffSent copies what is sent on a channel, if the frame's second field asks for it.
+func realdiffSent(c *hchan, element unsafe.Pointer) {
+	if frame := getg().realdiffFrame; frame != nil && (*[2]bool)(frame)[1] && c != nil && c.elemsize > 0 {
+		var sample any
+		efaceOf(&sample)._type = c.elemtype
+		copied := newobject(c.elemtype)
+		typedmemmove(c.elemtype, copied, element)
+		RealdiffHooks.Send(sample, copied)
+	}
+}
+
 // RealdiffPanics counts the panics, and calls of Goexit, that are unwinding this goroutine.
 func RealdiffPanics() (count int32) {
 	for each := getg()._panic; each != nil; each = each.link {
@@ -53,6 +64,7 @@ func RealdiffWrite(descriptor int, data []byte) int {
 var RealdiffHooks struct {
 	Note        func(action, subject string, details ...any)
 	Environment func(program string, variables []string) []string
+	Send        func(sample any, element unsafe.Pointer)
 	Random      func() uint64
 	Path        func(string) string
 	Exit        func(status int)
@@ -73,6 +85,14 @@ func RealdiffNoteData(action, subject string, data []byte) {
 	if RealdiffHooks.Note != nil && getg().realdiffFrame != nil {
 		RealdiffHooks.Note(action, subject, string(data))
 	}
+}
+
+// realdiffMapOrder replaces a random number that a map has drawn.
+func realdiffMapOrder(drawn uint64) uint64 {
+	if RealdiffHooks.MapOrder != 0 {
+		return RealdiffHooks.MapOrder
+	}
+	return drawn
 }
 
 func realdiffPath(file *string) {

@@ -6,7 +6,12 @@
 
 package runtime
 
+// So many time slices in a row may run out inside the tracer before the goroutine has to yield after all.
+const realdiffMostPardons = 50
+
 var (
+	realdiffPardons    int
+	realdiffIsPatient  bool
 	realdiffHolder     guintptr
 	realdiffProcessors int
 	// A variable, as fatal is called where the compiler forbids what a panic needs.
@@ -14,7 +19,9 @@ var (
 )
 
 // RealdiffUseOneProcessor keeps up the appearance of the others: GOMAXPROCS goes on answering as before.
-func RealdiffUseOneProcessor() {
+// With isPatient, the tracer's own time does not count against a time slice, so that it shuffles no goroutines.
+func RealdiffUseOneProcessor(isPatient bool) {
+	realdiffIsPatient = isPatient
 	realdiffPanic = func(message string) { panic(plainError(message)) }
 	realdiffProcessors = GOMAXPROCS(1)
 }
@@ -41,8 +48,15 @@ func RealdiffRelease() {
 	realdiffShowToRaces()
 	gp := getg()
 	realdiffHolder.cas(realdiffHolder, 0)
-	if gp.preempt {
-		gp.stackguard0 = stackPreempt
+	switch {
+	case !gp.preempt:
+	case realdiffIsPatient && realdiffPardons < realdiffMostPardons:
+		// Whoever else asks a goroutine to stop asks again.
+		realdiffPardons++
+		gp.m.p.ptr().sysmontick.schedwhen = nanotime()
+		gp.preempt, gp.stackguard0 = false, gp.stack.lo+stackGuard
+	default:
+		realdiffPardons, gp.stackguard0 = 0, stackPreempt
 	}
 }
 

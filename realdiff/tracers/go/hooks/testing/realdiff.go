@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"realdiff/tracer"
 	"runtime/debug"
-	"slices"
 )
 
 // realdiffCollect has each chosen test run once, in its own order, and to its end.
@@ -22,35 +21,38 @@ func realdiffCollect(m *M) {
 	matcher := newMatcher(m.deps.MatchString, *match, "-test.run", *skip)
 	var names []string
 	var functions []any
-	offer := func(name string, function any) {
-		if _, isMatch, _ := matcher.fullName(nil, name); isMatch {
+	isOffered := func(name string, function any) bool {
+		_, isMatch, _ := matcher.fullName(nil, name)
+		if isMatch {
 			names, functions = append(names, name), append(functions, function)
 		}
+		return isMatch
 	}
-	for _, each := range m.tests {
-		offer(each.Name, each.F)
+	m.tests = realdiffKeep(m.tests, func(each InternalTest) bool { return isOffered(each.Name, each.F) })
+	m.fuzzTargets = realdiffKeep(m.fuzzTargets, func(each InternalFuzzTarget) bool { return isOffered(each.Name, each.Fn) })
+	m.examples = realdiffKeep(m.examples, func(each InternalExample) bool { return isOffered(each.Name, each.F) })
+
+	chosen := tracer.Collect(names, functions)
+	next := func() (isChosen bool) {
+		isChosen, chosen = chosen[0], chosen[1:]
+		return isChosen
 	}
-	for _, each := range m.fuzzTargets {
-		offer(each.Name, each.Fn)
-	}
-	for _, each := range m.examples {
-		offer(each.Name, each.F)
-	}
-	chosen := map[string]bool{}
-	for position, isChosen := range tracer.Collect(names, functions) {
-		chosen[names[position]] = isChosen
-	}
-	m.tests = realdiffKeep(m.tests, func(each InternalTest) bool { return chosen[each.Name] })
-	m.fuzzTargets = realdiffKeep(m.fuzzTargets, func(each InternalFuzzTarget) bool { return chosen[each.Name] })
-	m.examples = realdiffKeep(m.examples, func(each InternalExample) bool { return chosen[each.Name] })
+	m.tests = realdiffKeep(m.tests, func(InternalTest) bool { return next() })
+	m.fuzzTargets = realdiffKeep(m.fuzzTargets, func(InternalFuzzTarget) bool { return next() })
+	m.examples = realdiffKeep(m.examples, func(InternalExample) bool { return next() })
 }
 
-func realdiffKeep[T any](all []T, isChosen func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return !isChosen(each) })
+func realdiffKeep[T any](all []T, isKept func(T) bool) (kept []T) {
+	for _, each := range all {
+		if isKept(each) {
+			kept = append(kept, each)
+		}
+	}
+	return kept
 }
 
 func realdiffSkips(parent *common, name string) bool {
-	return tracer.IsRunner() && tracer.Skips(parent.name, name)
+	return tracer.IsRunner() && tracer.Skips(parent, name)
 }
 
 // realdiffIsTraced is false for the root of all tests, and for the twin that package synctest gives a test.
@@ -60,13 +62,13 @@ func realdiffIsTraced(c *common) bool {
 
 func realdiffBegin(c *common) {
 	if realdiffIsTraced(c) {
-		tracer.Begin(c.name)
+		tracer.Begin(c, c.name)
 	}
 }
 
 func realdiffContinue(c *common) {
 	if realdiffIsTraced(c) {
-		tracer.Continue(c.name)
+		tracer.Continue(c)
 	}
 }
 
@@ -96,7 +98,7 @@ func realdiffEnd(c *common) {
 	} else if c.Skipped() {
 		result = "skipped"
 	}
-	tracer.End(c.name, result, message)
+	tracer.End(c, result, message)
 }
 
 // Examples run one at a time.
@@ -107,7 +109,7 @@ func realdiffExample(example InternalExample, hasPassed *bool) func() {
 	if !tracer.IsRunner() {
 		return func() {}
 	}
-	tracer.Begin(example.Name)
+	tracer.Begin(example.Name, example.Name)
 	return func() {
 		if value := recover(); value != nil {
 			tracer.End(example.Name, "failed", fmt.Sprintf("panic: %v", value))
