@@ -1,0 +1,1 @@
+"""Java, built by Maven or Gradle."""
