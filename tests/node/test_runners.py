@@ -13,11 +13,9 @@ SOURCE = {
         exports.rate = () => <<2|3>>;
         exports.notify = () => Promise.<<resolve|reject>>(new Error('down'));
     """,
-    "src/limit.js": "module.exports = <<50|75>>;",
     "src/fragile.js": "<<|throw new Error('no');>>",
     "src/shop.js": """
         const { rate } = require('./rate');
-        const most = require('./limit');
         const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
         exports.cost = (n) => rate() * n;
         exports.prepare = () => rate() * 7;
@@ -25,7 +23,6 @@ SOURCE = {
         exports.idle = async (ms) => pause(ms);
         exports.inChild = () => rate() * 13;
         exports.inWorker = () => rate() * 17;
-        exports.ceiling = () => most;
     """,
 }
 TESTS = {
@@ -34,16 +31,18 @@ TESTS = {
         const shop = require('../src/shop');
         const call = (name) => `require(${JSON.stringify(require.resolve('../src/shop'))}).${name}()`;
         describe('shop', () => {
-          BEFORE(() => { shop.prepare(); });
           it('is exact', () => assert.equal(shop.cost(1), 2));
           for (const n of [2, 3]) it('repeats', () => assert.ok(shop.cost(n)));
           it(`is named by chance ${require('node:crypto').randomUUID()}`, () => assert.ok(shop.cost(4)));
           it.skip('is skipped', () => assert.ok(shop.cost(5)));
-          it('has a ceiling', () => assert.ok(shop.ceiling()));
           it('spawns', () => { require('node:child_process').execFileSync('node', ['-e', call('inChild')]); });
           it('threads', () => new Promise((resolve) => {
             new (require('node:worker_threads').Worker)(call('inWorker'), { eval: true, env: {} }).on('exit', resolve);
           }));
+        });
+        describe('prepared', () => {
+          BEFORE(() => { shop.prepare(); });
+          it('does nothing', () => {});
         });
         describe('at once', () => {
           CONCURRENT('waits', async () => assert.ok(await shop.later(20)));
@@ -92,7 +91,7 @@ def thorough(*values):
     [
         ("jest --coverage", "jest@30.2.0", 18),
         ("vitest", "vitest@3.2.4 vite@6.3.5", 18),
-        ("mocha --parallel", "mocha@11.7.5", 18),
+        thorough("mocha --parallel", "mocha@11.7.5", 18),
         thorough("node --test", "", 18),
         thorough("jest", "jest@27.5.1", 18),
         thorough("jest", "jest@29.7.0", 18),
@@ -108,7 +107,7 @@ def test_each_call_is_tied_to_its_test(tmp_path, command, packages, oldest_node)
     run = project_for(tmp_path, command, packages, SOURCE | TESTS, oldest_node).compare()
     assert run.findings.get("status") == "analyzed", run
     counts = {name: run.member(name)["distinctTestCount"] for name in run.members("unexpected")}
-    assert counts == {"cost": 4, "prepare": 1, "later": 1, "inChild": 1, "inWorker": 1, "ceiling": 1}, run
+    assert counts == {"cost": 4, "prepare": 1, "later": 1, "inChild": 1, "inWorker": 1}, run
     assert run.member("later")["observingTests"] == ["test/shop.test.js::at once > waits"]
     assert run.tests("regressed") == ["shop > is exact", "test/fragile.test.js"], run
     assert run.tests("disturbed") == run.tests("flaky") == []

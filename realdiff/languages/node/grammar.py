@@ -53,6 +53,13 @@ def parts_of(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
+def end_of(node: Node) -> int:
+    """Of its last token. Where a semicolon is left out, the grammar gives a node the comments that follow it."""
+    while tokens := [child for child in node.children if not child.is_extra]:
+        node = tokens[-1]
+    return node.end_byte
+
+
 def has_token(node: Node, token: str) -> bool:
     return any(child.type == token for child in node.children)
 

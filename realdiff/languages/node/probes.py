@@ -15,7 +15,7 @@ from tree_sitter import Node
 from realdiff.languages.node import grammar
 from realdiff.languages.node.declarations import is_parameter_property
 from realdiff.languages.node.functions import Function
-from realdiff.languages.node.grammar import FIELDS, has_token, parts_of
+from realdiff.languages.node.grammar import FIELDS, end_of, has_token, parts_of
 from realdiff.languages.syntax.grammar import text_of
 from realdiff.languages.syntax.splicing import Splice
 
@@ -70,9 +70,9 @@ def _is_derived(constructor: Function) -> bool:
 
 def _wrap(node: Node, opening: str, closing: str, rank: int, start: int | None = None) -> list[Splice]:
     """Around one node, the lower rank is the outer."""
-    start = node.start_byte if start is None else start
-    weight = (node.end_byte - start) * _RANKS - rank
-    return [Splice(start, start, opening, (1, -weight)), Splice(node.end_byte, node.end_byte, closing, (-1, weight))]
+    start, end = node.start_byte if start is None else start, end_of(node)
+    weight = (end - start) * _RANKS - rank
+    return [Splice(start, start, opening, (1, -weight)), Splice(end, end, closing, (-1, weight))]
 
 
 def _at(position: int, text: str) -> Splice:
@@ -81,7 +81,7 @@ def _at(position: int, text: str) -> Splice:
 
 def _ends_statement(statement: Node | None) -> str:
     """What is added at the end of a line must not join it to the next."""
-    return "" if statement is None or statement.children[-1].type == ";" else ";"
+    return "" if statement is None or has_token(statement, ";") else ";"
 
 
 class ProbeWriter:
@@ -109,11 +109,11 @@ class ProbeWriter:
         if super_call:
             opening = [
                 _at(self._start_of_body(), f";{enter}{self._on(Event.AWAITING)});"),
-                _at(super_call.end_byte, f";{self._on(Event.RESUMING)});{begin}"),
+                _at(end_of(super_call), f";{self._on(Event.RESUMING)});{begin}"),
             ]
         else:
             opening = [_at(self._start_of_body(), f";{enter}{begin}")]
-        return [*opening, *inner, _at(body.end_byte - 1, f";{frame}.v={self._nothing}{end}")]
+        return [*opening, *inner, _at(end_of(body) - 1, f";{frame}.v={self._nothing}{end}")]
 
     def _start_of_body(self) -> int:
         """After any directives, such as "use strict"."""
@@ -121,7 +121,7 @@ class ProbeWriter:
         for statement in parts_of(self._function.body):
             if statement.type != "expression_statement" or parts_of(statement)[0].type != "string":
                 break
-            position = statement.end_byte
+            position = end_of(statement)
         return position
 
     def _pinned_super_call(self) -> Node | None:
@@ -158,8 +158,11 @@ class ProbeWriter:
     def _returning(self, statement: Node) -> list[Splice]:
         keyword, ending = statement.children[0], _ends_statement(statement)
         if values := parts_of(statement):
-            return _wrap(values[0], f" {self._frame}.v=(", f"){ending}", 0, start=keyword.end_byte)
-        return _wrap(keyword, "", f" {self._frame}.v={self._nothing}{ending}", 0)
+            # An async generator awaits any value that it returns.
+            pauses = self._function.awaits and self._function.yields
+            opening, closing = (f"{self._on(Event.AWAITING)},(", "))") if pauses else ("(", ")")
+            return _wrap(values[0], f" {self._frame}.v={opening}", closing + ending, 0, start=keyword.end_byte)
+        return _wrap(statement, f"{{{self._frame}.v={self._nothing};", "}", -1)
 
     def _pausing(self, node: Node) -> list[Splice]:
         keyword = [child for child in node.children if child.type in ("await", "yield", "*")][-1]

@@ -24,6 +24,8 @@ _CHECKERS = frozenset(
     "flow bundlesize codecov coveralls husky simple-git-hooks lefthook patch-package is-ci echo true exit".split()
 )
 _CHECKING_SCRIPT = re.compile(r"(?:^|[:-])(?:lint\w*|format|fmt|prettier|eslint|spell\w*|size|docs?)(?:$|[:-])")
+_TEST_SCRIPT = re.compile(r"(?:\w+=\S* )*(?:node|tsx|ts-node) .*\b(?:test|spec)s?\b")
+_FILE_TOOLS = frozenset("rimraf rm del del-cli shx mkdir mkdirp cp mv cpy cpx touch".split())
 _TYPE_CHECKERS = ("tsc", "tsgo", "vue-tsc")
 _LAUNCHERS = ("cross-env", "env", "npx", "bunx", "pnpx")
 _COVERAGE = ("c8", "nyc")
@@ -51,11 +53,14 @@ def steps_of(line: str, folder: str, packages: Packages, runs_tests: bool) -> li
 
 def _with_tests(steps: list[Step]) -> list[Step]:
     """What follows the last runner only reports or cleans up. If none is known, the last command may start one."""
-    tests = [position for position, step in enumerate(steps) if step.kind in ("test", "foreign")]
-    builds = [position for position, step in enumerate(steps) if step.kind == "build"]
-    if not tests and builds:
-        steps[builds[-1]] = replace(steps[builds[-1]], kind="test", is_understood=False)
-    last = max(tests or builds, default=0)
+    known = [position for position, step in enumerate(steps) if step.kind in ("test", "foreign")]
+    others = [at for at, step in enumerate(steps) if step.kind == "build" and at >= min(known, default=0)]
+    guessed = [position for position in others if _TEST_SCRIPT.match(steps[position].command)]
+    if not (known or guessed):
+        guessed = [position for position in others if not steps[position].script.startswith("post")][-1:]
+    for position in guessed:
+        steps[position] = replace(steps[position], kind="test", is_understood=False)
+    last = max([*known, *guessed], default=0)
     return [step for position, step in enumerate(steps) if position <= last or step.kind != "build"]
 
 
@@ -130,6 +135,6 @@ def _kind(command: Command, otherwise: Kind) -> Kind:
         return "types" if "--noEmit" in words and otherwise != "ignored" else otherwise
     if words[0] in _FOREIGN:
         return "foreign" if words[0] not in ("bun", "deno") or "test" in words else otherwise
-    if any(map(_RUNNERS.fullmatch, words)) and "build" not in words[1:2]:
+    if any(map(_RUNNERS.fullmatch, words)) and "build" not in words[1:2] and words[0] not in _FILE_TOOLS:
         return "test"
     return "ignored" if words[0] in _COVERAGE and {"report", "check-coverage"} & set(words) else otherwise

@@ -174,6 +174,48 @@ cases:
     app: *cost
     test: *costs
     expected: []
+  configured:
+    why: Edited code has an unedited factory make another function than before.
+    core: |
+      const { scale } = require('./tools');
+      exports.pricer = () => scale(<<2|3>>);
+    files:
+      src/PKG/tools.js: |
+        exports.scale = (factor) => (x) => x * factor;
+    app: |
+      exports.shop = () => ({ price: core.pricer() });
+    test: |
+      test('it', () => assert.ok(app.shop().price(100)));
+    unexpected: [shop]
+    shows: ["2 -> 3"]
+  paged:
+    why: An array may have fields too.
+    core: *rate
+    app: |
+      exports.cost = () => Object.assign(['a'], { total: core.rate() * 100 });
+    test: *costs
+    unexpected: [cost]
+    shows: ["200 -> 300"]
+  misnamed:
+    why: A file of the product may be named like a test.
+    core: ""
+    files:
+      src/PKG/spec/api-spec.js: |
+        exports.rate = () => <<2|3>>;
+    app: |
+      exports.cost = () => require('./spec/api-spec').rate() * 100;
+    test: *costs
+    unexpected: [cost]
+  relayed:
+    why: A nameless export reaches its reader through another file, and a `require` in a function.
+    core: module.exports = <<50|75>>;
+    files:
+      src/PKG/index.js: module.exports = require('./core');
+    app: |
+      exports.cost = () => require('.') * 2;
+    test: *costs
+    group: thorough-exported
+    unexpected: [cost]
   audited:
     why: A helper that writes shared state is called once more.
     core: |
