@@ -166,13 +166,15 @@ class Confirmer:
         if not self.results.fate_of(case):
             result = case.suspect.result("change")
             self.results.rule(case, "unfinished" if result in UNFINISHED else "failing")
-            if result == "failed" and case.suspect.id != LOADING:
+            if result in ("failed", "unloadable") and case.suspect.id != LOADING:
                 self._failing.append(case)
 
     async def _try_failing_untraced(self, survey: Round) -> None:
         """A test that fails on both sides gives little evidence, so make sure that we are not the cause."""
         is_split = survey.selection.shards > 1
-        cases = [case for case in self._failing if is_split or self._overlapped or _may_be_our_doing(case)]
+        # A probe is there even while the tracer sleeps.
+        suspects_all = is_split or self._overlapped or self._context.subject.toolchain.code("change")
+        cases = [case for case in self._failing if suspects_all or _may_be_our_doing(case)]
         self._failing = []
         setting = Setting(company=is_split, serial=True)
         for case in await self._repeater.passing_untraced(survey, cases, setting):

@@ -9,7 +9,7 @@ from realdiff import findings
 from realdiff.comparison.results import Ruling
 from realdiff.engine.coverage import coverage_of
 from realdiff.engine.redaction import Redactor
-from realdiff.errors import RealdiffError, RefusalError
+from realdiff.errors import RealdiffError, RefusalError, ToolError
 from realdiff.findings import Findings, Member, TestChange
 from realdiff.languages.toolchain import Toolchain
 from realdiff.sides import SIDES
@@ -167,6 +167,12 @@ def _require_evidence(investigation: Investigation, tests: findings.Tests, membe
         if loading.failed:
             raise RefusalError(
                 f"The tests could not be loaded on the {side}: {loading.message}", "Make them load in a fresh checkout."
+            )
+    for test, ruling in results.of("disturbed").items():
+        if ruling.change == "unloadable":
+            raise ToolError(
+                f"{test} loads, but not while it is traced: {ruling.detail}",
+                "This is a fault in realdiff. Leaving that file out in `test:` gets past it.",
             )
     for test, ruling in results.of("unfinished").items():
         raise RefusalError(

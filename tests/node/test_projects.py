@@ -116,6 +116,13 @@ def test_a_failing_build_is_blamed_on_its_cause(project, forbidden, exit_code):
     assert project.sides(files).compare().exit_code == exit_code
 
 
+def test_a_file_that_only_probes_keep_from_loading_is_our_failure(project):
+    files = SHOP | {"package.json": manifest(), "test/other.test.js": "require('node:test').test('it', () => {});"}
+    files["src/shop.js"] += "\nif (`${exports.cost}`.length > 20) throw new Error('changed');"
+    files["test/shop.test.js"] = "require('../src/shop');"
+    assert project.sides(files).compare().exit_code == 4
+
+
 def test_another_runner_is_refused_by_name(project):
     run = project.sides(SHOP | {"package.json": manifest("ava")}).compare()
     assert run.exit_code == 3, run
