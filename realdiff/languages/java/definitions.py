@@ -145,7 +145,7 @@ class _Type:
         given = parameters(self._node if node.type == "compact_constructor_declaration" else node)
         types = [kind for _, kind in given]
         # A runner tells a test's overloads apart in its own way.
-        name = f"{self._name}.{own_name}" + ("" if self._is_test else f"({', '.join(types)})")
+        name = f"{self._name}.{own_name}" + ("" if self._is_test or not types else f"({', '.join(types)})")
         if not node.child_by_field_name("body"):
             return Definition("function", name, node)
         is_constructor = node.type in _CONSTRUCTORS
@@ -211,4 +211,4 @@ class _Type:
         word = self._node.child_by_field_name("name")
         if word is None or self._is_test:
             return []
-        return [Method("member", f"{self._name}.{text_of(word)}()", word, owner=self._name, compiled_name="<init>")]
+        return [Method("member", f"{self._name}.{text_of(word)}", word, owner=self._name, compiled_name="<init>")]
