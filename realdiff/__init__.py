@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from realdiff.api import Comparison, compare, detect, warm
+    from realdiff.affected.results import Affected, Checked
+    from realdiff.api import Comparison, affected_tests, changed_files, check, compare, detect, warm
     from realdiff.errors import RealdiffError
     from realdiff.events import FindingEvent, ProgressEvent, RetractedEvent, StageEvent, VerdictEvent
     from realdiff.findings import Findings
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from realdiff.options import Options
 
 __all__ = [
+    "Affected",
+    "Checked",
     "Comparison",
     "FindingEvent",
     "Findings",
@@ -22,6 +25,9 @@ __all__ = [
     "RetractedEvent",
     "StageEvent",
     "VerdictEvent",
+    "affected_tests",
+    "changed_files",
+    "check",
     "compare",
     "detect",
     "warm",
@@ -30,7 +36,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that the command line starts quickly.
-    for module in ("errors", "options", "events", "findings", "api") if name in __all__ else ():
+    for module in ("errors", "options", "events", "affected.results", "findings", "api") if name in __all__ else ():
         if found := getattr(import_module(f"realdiff.{module}"), name, None):
             return found
     raise AttributeError(f"module 'realdiff' has no attribute {name!r}")

@@ -77,6 +77,7 @@ class Config(BaseModel):
     redaction: Redaction = Field(default_factory=Redaction)
     baseline: RepositoryPath | dict[str, Any] | None = None
     copy_files: RepositoryPaths = Field(default_factory=list)
+    always_run: Texts = Field(default_factory=list)
     serial: bool = False
     probe: ProbeSettings = Field(default_factory=ProbeSettings)
 

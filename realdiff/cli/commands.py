@@ -11,6 +11,7 @@ import asyncclick as click
 
 from realdiff.cli.parameters import CI_SYSTEMS, PATH, Duration, result_options, run_options, sides_options
 from realdiff.cli.probe_commands import probe, probe_options
+from realdiff.cli.selecting_commands import affected, check
 from realdiff.errors import RefusalError
 
 _ALIASES = {"detect-language": "detect"}
@@ -89,7 +90,8 @@ async def compare(**given: Any) -> int:
     return await run_comparison(given)
 
 
-realdiff.add_command(probe)
+for command in (probe, affected, check):
+    realdiff.add_command(command)
 
 
 @realdiff.command()

@@ -1,24 +1,21 @@
 """Remembers what each of the base's tests reaches, so that only those that can see a change are run.
 
-An entry holds no values. Test ids and the names that code uses are stored as hashes.
+An entry holds no values. Test ids and the words that code uses are stored as hashes.
 """
 
 import heapq
 import os
 import time
-import zlib
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-import msgspec
-
+from realdiff.comparison.entries import read_entry, write_entry
 from realdiff.comparison.reach import ReachMap, ReachRecorder, tests_to_run
 from realdiff.comparison.subject import Subject
 from realdiff.comparison.test_runs import Run
 from realdiff.edits.model import Edits
-from realdiff.files import write_atomically
 from realdiff.findings import BaseTraceCache
 from realdiff.options import Options
 from realdiff.sides import Side
@@ -26,10 +23,9 @@ from realdiff.trace.events import LOADING
 from realdiff.trace.plan import Focus, Selection, key_of
 from realdiff.trace.runs import TestTrace
 
-FORMAT = 1
+FORMAT = 2
 _SUFFIX = ".realdiff-reach"
 _SECONDS_PER_SHARD = 1.0
-_LARGEST_ENTRY_BYTES = 1 << 30
 
 
 class BaseCache:
@@ -70,14 +66,8 @@ class BaseCache:
     def _load(self) -> ReachMap | None:
         if self._folder is None:
             return None
-        # A damaged entry is a miss; the compression's checksum finds the damage.
-        with suppress(OSError, zlib.error, msgspec.DecodeError):
-            inflater = zlib.decompressobj()
-            data = inflater.decompress(self._path().read_bytes(), _LARGEST_ENTRY_BYTES)
-            found = msgspec.msgpack.decode(data, type=ReachMap)
-            if inflater.eof and found.key == self.key and time.time() - found.created < self._retention:
-                return found
-        return None
+        found = read_entry(self._path(), ReachMap)
+        return found if found and found.key == self.key and time.time() - found.created < self._retention else None
 
     def select(self, edits: Edits, focus: dict[Side, Focus], shards: int) -> Selection:
         if self._map is None or self._is_exhaustive:
@@ -109,7 +99,7 @@ class BaseCache:
         found = self._recorder and self._recorder.finish(self.key, [run.facts for run in runs])
         if not found or self._folder is None:
             return False
-        write_atomically(self._path(), zlib.compress(msgspec.msgpack.encode(found), 1))
+        write_entry(self._path(), found)
         for entry in self._folder.glob(f"*{_SUFFIX}"):
             with suppress(OSError):
                 if entry != self._path() and time.time() - entry.stat().st_mtime > self._retention:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from realdiff.edits.model import Edits
 from realdiff.edits.source import last_name
@@ -21,6 +22,9 @@ class Unit(Struct, array_like=True):
     file: str
     name: str
     names: set[str]
+    shared: set[str]
+    """The names, unhashed, of the state that it could change."""
+    is_harness: bool = False
 
 
 class Reached(Struct, array_like=True):
@@ -49,19 +53,21 @@ OPENED = "(opened)"
 
 
 class ReachRecorder:
-    def __init__(self) -> None:
-        self._numbers: dict[tuple[str, str], int] = {}
-        self._units: list[Unit] = []
+    def __init__(self, earlier: ReachMap | None = None) -> None:
+        """With an earlier map, the tests that are run again replace their entries in it."""
+        self._earlier = earlier or ReachMap("", 0.0, [], {}, b"", b"", {})
+        self._units = [replace(unit, names=set(unit.names), shared=set(unit.shared)) for unit in self._earlier.units]
+        self._numbers = {(unit.file, unit.name): number for number, unit in enumerate(self._units)}
         self._described: set[int] = set()
         self._codes: list[Code] = []
-        self._tests: dict[str, Reached] = {}
-        self._loading = 0
+        self._tests = dict(self._earlier.tests)
+        self._loading = int.from_bytes(self._earlier.loading)
         self._is_sound = True
 
     def _bit(self, file: str, name: str) -> int:
         if (file, name) not in self._numbers:
             self._numbers[file, name] = len(self._units)
-            self._units.append(Unit(file, name, set()))
+            self._units.append(Unit(file, name, set(), set()))
         return self._numbers[file, name]
 
     def _mask(self, codes: Iterable[Code], files: Iterable[str] = ()) -> int:
@@ -72,7 +78,10 @@ class ReachRecorder:
             if id(code) not in self._described:
                 self._described.add(id(code))
                 self._codes.append(code)
-                self._units[number].names.update(map(key_of, code.names))
+                unit = self._units[number]
+                unit.names.update(map(key_of, code.names))
+                unit.shared.update(code.shared)
+                unit.is_harness = code.harness
         for file in files:
             mask |= 1 << self._bit(file, OPENED)
         return mask
@@ -86,10 +95,12 @@ class ReachRecorder:
             by_file = trace.id.startswith(f"{trace.file}::")
             is_complete = trace.result not in UNFINISHED
             self._tests[key_of(trace.id)] = Reached(
-                trace.result, trace.seconds, trace.file, by_file, _bytes(mask), is_complete
+                trace.result, trace.seconds, trace.file, by_file, as_bytes(mask), is_complete
             )
 
-    def finish(self, key: str, runs: list[RunFacts]) -> ReachMap | None:
+    def finish(self, key: str, runs: list[RunFacts], gone: Iterable[str] = ()) -> ReachMap | None:
+        for test in gone:
+            del self._tests[test]
         if not (self._is_sound and self._tests) or any(facts.abandoned for facts in runs):
             return None
         for facts in runs:
@@ -97,12 +108,15 @@ class ReachRecorder:
                 if reached := self._tests.get(key_of(test)):
                     reached.is_complete = False
         anywhere = self._mask(code for facts in runs for code in facts.reached_anywhere)
-        changed = {
+        anywhere |= int.from_bytes(self._earlier.anywhere)
+        changed = self._earlier.changed_state | {
             key_of(last_name(name)): facts.state["initial"][name] == 0
             for facts in runs
             for name in changed_by_tests(facts.state)
         }
-        return ReachMap(key, time.time(), self._units, self._tests, _bytes(self._loading), _bytes(anywhere), changed)
+        return ReachMap(
+            key, time.time(), self._units, self._tests, as_bytes(self._loading), as_bytes(anywhere), changed
+        )
 
 
 @dataclass
@@ -119,7 +133,7 @@ def tests_to_run(reach: ReachMap, edits: Edits, focus: Focus) -> Choice:
         return Choice(set(reach.tests))
     edited = _mask_of(reach, lambda unit: unit.file in focus.edited and unit.name in focus.edited[unit.file].members)
     product = edited | _product_mask(reach, edits, focus)
-    data = _mask_of(reach, lambda unit: unit.name == OPENED and _holds(unit.file, focus.test_data))
+    data = _mask_of(reach, lambda unit: unit.name == OPENED and holds(unit.file, focus.test_data))
     harness = _mask_of(reach, lambda unit: unit.file in edits.tests.files and unit.name != OPENED)
     loading = int.from_bytes(reach.loading)
     if int.from_bytes(reach.anywhere) & (product | data | harness) or loading & data:
@@ -129,13 +143,13 @@ def tests_to_run(reach: ReachMap, edits: Edits, focus: Focus) -> Choice:
     chosen = {key for key, test in reach.tests.items() if masks[key] & wanted or test.file in files}
     incomplete = {key for key, test in reach.tests.items() if not test.is_complete}
     return Choice(
-        _with_preparers(reach, masks, chosen) | incomplete,
+        with_preparers(reach, masks, chosen) | incomplete,
         may_skip_files=not loading & product,
         running_edits={key for key, mask in masks.items() if mask & edited},
     )
 
 
-def _with_preparers(reach: ReachMap, masks: dict[str, int], chosen: set[str]) -> set[str]:
+def with_preparers(reach: ReachMap, masks: dict[str, int], chosen: set[str]) -> set[str]:
     """Adds the earlier tests that use state which tests change and a chosen one uses."""
     users = [
         (sum(1 << number for number, unit in enumerate(reach.units) if name in unit.names), starts_empty)
@@ -165,7 +179,7 @@ def _product_mask(reach: ReachMap, edits: Edits, focus: Focus) -> int:
 
     def is_affected(unit: Unit) -> bool:
         if unit.name == OPENED:
-            return _holds(unit.file, focus.files) or unit.file in focus.edited
+            return holds(unit.file, focus.files) or unit.file in focus.edited
         if not names.isdisjoint(unit.names) or last_name(unit.name) in edits.one_sided:
             return True
         if (edited := focus.edited.get(unit.file)) is None:
@@ -179,7 +193,7 @@ def _product_mask(reach: ReachMap, edits: Edits, focus: Focus) -> int:
     return _mask_of(reach, is_affected)
 
 
-def _holds(opened: str, files: frozenset[str]) -> bool:
+def holds(opened: str, files: frozenset[str]) -> bool:
     """Whether what was opened is one of the files, or a folder whose listing shows one."""
     if opened == ANY_FILE:
         return bool(files)
@@ -190,5 +204,5 @@ def _mask_of(reach: ReachMap, is_wanted: Callable[[Unit], bool]) -> int:
     return sum(1 << number for number, unit in enumerate(reach.units) if is_wanted(unit))
 
 
-def _bytes(mask: int) -> bytes:
+def as_bytes(mask: int) -> bytes:
     return mask.to_bytes((mask.bit_length() + 7) // 8)
