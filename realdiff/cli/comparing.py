@@ -5,9 +5,10 @@ import json
 import os
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +17,14 @@ import anyio
 from realdiff import api
 from realdiff.cli.logs import event_logger
 from realdiff.cli.output import complain, write_json, write_lines
+from realdiff.cli.running import Stop, default_repo, taken, until_stopped
 from realdiff.cli.showing import last_findings_path
 from realdiff.errors import RealdiffError, RefusalError, ToolError
 from realdiff.events import Event, VerdictEvent, as_json
 from realdiff.files import check_writable, user_cache, write_atomically, write_error
 from realdiff.findings import Findings
 from realdiff.git.repository import find_root
-from realdiff.git.request import CiSystem, Request
+from realdiff.git.request import Request
 from realdiff.git.watch import wait_for_edit
 from realdiff.options import Options, ProbeOptions
 from realdiff.report import pinned_tests, terminal
@@ -69,53 +71,8 @@ class Outputs:
         return self.as_json or self.events == Path("-")
 
 
-class Stop:
-    """Turns signals into cancellation, so that every process and folder is cleared away."""
-
-    def __init__(self) -> None:
-        self.exit_code: int | None = None
-        self.has_lost_output = False
-        self.action: Callable[[int], None] = lambda exit_code: None
-
-    @asynccontextmanager
-    async def listening(self) -> AsyncIterator[None]:
-        numbers = [signal.SIGINT, signal.SIGTERM]
-        # Under nohup a hang-up is meant to be ignored.
-        numbers += [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)
-
-        async def listen(signals: AsyncIterator[signal.Signals]) -> None:
-            async for number in signals:
-                self.exit_code = self.exit_code or 128 + number
-                self.action(self.exit_code)
-
-        try:
-            with anyio.open_signal_receiver(*numbers) as signals:
-                async with anyio.create_task_group() as group:
-                    group.start_soon(listen, signals)
-                    yield
-                    group.cancel_scope.cancel()
-        except BaseExceptionGroup as errors:
-            raise _first(errors) from None
-
-
-def _first(error: BaseException) -> BaseException:
-    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
-
-
-def _taken(kind: Any, given: dict[str, Any]) -> dict[str, Any]:
-    return {field.name: given[field.name] for field in dataclasses.fields(kind) if field.name in given}
-
-
-def _default_repo(system: CiSystem | None) -> Path:
-    if system is None:
-        return Path()
-    from realdiff.ci.variables import workspace
-
-    return workspace(system)
-
-
 def _probe_options(given: dict[str, Any]) -> ProbeOptions | None:
-    options = ProbeOptions(**_taken(ProbeOptions, given))
+    options = ProbeOptions(**taken(ProbeOptions, given))
     if not given.get("probe") and (options != ProbeOptions() or given.get("emit_test")):
         raise RefusalError(
             "An option for generated inputs was given without --probe.", "Add it, or run `realdiff probe`."
@@ -124,13 +81,13 @@ def _probe_options(given: dict[str, Any]) -> ProbeOptions | None:
 
 
 async def run_comparison(given: dict[str, Any]) -> int:
-    given["repo"] = given["repo"] or _default_repo(given["ci"])
+    given["repo"] = given["repo"] or default_repo(given["ci"])
     given["cache_dir"] = None if given.get("no_cache") else given.get("cache_dir")
     given["probe"] = _probe_options(given)
     given["findings"] = given["findings"] or (given["work"] and given["work"] / "findings.json")
-    outputs = Outputs(**_taken(Outputs, given))
+    outputs = Outputs(**taken(Outputs, given))
     ours = tuple(filter(None, (*outputs.files, given["cache_dir"])))
-    options = Options(sides=Request(**_taken(Request, given), outputs=ours), **_taken(Options, given))
+    options = Options(sides=Request(**taken(Request, given), outputs=ours), **taken(Options, given))
     if given.get("watch") and options.sides != Request(base=options.sides.base, outputs=ours):
         raise RefusalError(
             "--watch compares the working tree.", "Leave out --pr, --ci, --staged, --commit and --range."
@@ -259,15 +216,12 @@ async def _watch(options: Options, outputs: Outputs, listeners: list[Listener], 
 
 
 async def run_warming(target: str, given: dict[str, Any]) -> int:
-    options, stop = Options(**_taken(Options, given)), Stop()
+    options, stop = Options(**taken(Options, given)), Stop()
     if options.cache_dir:
         check_writable(options.cache_dir / "entry")
-    async with stop.listening():
-        with anyio.CancelScope() as scope, progress_on(sys.stderr) as progress:
-            stop.action = lambda exit_code: scope.cancel()
-            warmed = await api.warm(target, options, progress.show)
-    if stop.exit_code:
-        return stop.exit_code
+    warmed = await until_stopped(stop, partial(api.warm, target, options))
+    if warmed is None:
+        return stop.exit_code or 0
     what = f"Cached what {warmed.tests:,} tests reach" if warmed.tests else "The cache was warm already"
     write_lines([terminal.Line("", f"{what} for {target} ({warmed.commit[:7]}).")], sys.stdout)
     return 0
