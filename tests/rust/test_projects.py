@@ -183,7 +183,7 @@ def test_the_commands_flags_and_exclusions_hold(crate):
     }
     run = crate.sides(files).compare()
     assert (run.members("unexpected"), run.members("expected"), run.tests("regressed")) == (["cost"], [], []), run
-    assert "cargo test --features extra -p shop --test costs -- --exact quick" in run.stdout
+    assert "cargo test --features extra -p shop --test costs -- --exact quick" in str(run.member("cost"))
 
 
 @thorough

@@ -17,7 +17,7 @@ from realdiff.scheduler.processes import capture, run_process, tail
 from realdiff.workspace.store import cached
 
 SCRIPTS = TRACERS / "rust" / "scripts"
-OLDEST_MINOR_VERSION = 89
+OLDEST_MINOR_VERSION = 85
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Cargo:
             raise BuildError(cause, "Install it with `rustup toolchain install`.")
         compiler = Compiler(command, cwd, env, done.stdout.decode(errors="replace"))
         release = compiler.fact("release")
-        if int(release.split(".")[1]) < OLDEST_MINOR_VERSION:
+        if compiler.minor_version < OLDEST_MINOR_VERSION:
             raise RefusalError(
                 f"The project uses Rust {release}, and realdiff needs 1.{OLDEST_MINOR_VERSION} or later.",
                 "Set `test: cargo +stable test` in .realdiff/config.yml, after `rustup update stable`.",
@@ -107,6 +107,10 @@ class Compiler:
     def fact(self, name: str) -> str:
         found = re.search(rf"^{name}: (.*)", self.version, re.MULTILINE)
         return found[1] if found else ""
+
+    @property
+    def minor_version(self) -> int:
+        return int(self.fact("release").split(".")[1])
 
     async def runtime(self, log: Path) -> Path:
         """The folder of the runtime, which is compiled once for each compiler."""

@@ -40,8 +40,8 @@ def _values(product: Product, kind: str = "value") -> Iterator[Definition]:
 
 
 def _derived(product: Product, edits: Edits) -> Iterator[tuple[str, list[Place]]]:
-    """A constant in a type's attributes or fields is used by derived code, which anything may call."""
-    edited = {last_name(each.name) for each in _values(product)} & edits.names.keys()
+    """A constant or an alias in a type's attributes or fields is used by derived code, which anything may call."""
+    edited = {last_name(each.name) for each in [*_values(product), *_values(product, "import")]} & edits.names.keys()
     for each in _values(product, "type") if edited else ():
         if each.node.type != "trait_item" and (used := sorted(each.words & edited)):
             edits.unbounded = edits.unbounded or f"{each.name} is made from {used[0]}"

@@ -18,6 +18,8 @@ from realdiff.workspace.store import cached, prune
 from realdiff.workspace.trees import workshop
 
 _SETTINGS = ("RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_BUILD_RUSTFLAGS", "RUSTDOCFLAGS")
+# The minor version from which cargo starts examples through its runner.
+_HANDS_OVER_EXAMPLES = 89
 _LOCKS = "locks.json"
 
 
@@ -86,7 +88,11 @@ class Environment:
             old, new = (manifests.locked_versions(trees[side] / lock) for side in SIDES)
             moved = (name for name in old.keys() & new.keys() if old[name] != new[name])
             steps |= {name.replace("-", "_"): f"{name} {old[name]} -> {new[name]}" for name in moved}
-        return Dependencies(frozenset(steps), sorted(steps.values()), untraceable=bool(edited))
+        is_old = any(compiler.minor_version < _HANDS_OVER_EXAMPLES for compiler in self.compilers.values())
+        notes = [
+            f"Documentation examples are traced from Rust 1.{_HANDS_OVER_EXAMPLES}; only their results were compared."
+        ]
+        return Dependencies(frozenset(steps), sorted(steps.values()), bool(edited), notes * is_old)
 
 
 def _text(file: Path) -> str:

@@ -105,7 +105,7 @@ class _Walk:
             self._value(item, place)
         elif kind in _CONTAINERS and field(node, "body"):
             self._container(item, place)
-        elif kind in ("mod_item", "extern_crate_declaration"):
+        elif kind in ("mod_item", "extern_crate_declaration") and not any("path" in each for each in spelled):
             self._add(place, "import", text_of(field(node, "alias")) or name_of(node), item)
         elif kind == "use_declaration":
             self._imports(item, place)
@@ -138,11 +138,9 @@ class _Walk:
         body = field(item.node, "body")
         parts = list(attributed(body))
         definition.fields = [name_of(part.node) for part in parts if part.node.type == "field_declaration"]
-        # Derived code has no probes, and follows from the attributes and from the order of the parts.
+        # Derived code follows from all of this and has no probes, and methods use a field without naming its type.
         inner = (each for part in parts for each in part.attributes if not _INERT.match(text_of(each)))
-        definition.header = [*definition.attached, *inner]
-        if item.node.type == "enum_item" or definition.attached:
-            definition.header += [part.node for part in parts]
+        definition.header = [*definition.attached, *inner, *(part.node for part in parts)]
         if item.node.type == "enum_item":
             for part in parts:
                 self._type(part, replace(place, prefix=f"{definition.name}."))

@@ -360,6 +360,44 @@ cases:
       #[test] fn it() { core::deep(); }
     expected: []
     unobserved: []
+  wrapped:
+    why: What is written through a borrow that was given by value cannot be read, but shows in what the test does next.
+    core: |
+      pub struct Pen<'a>(pub &'a mut u8);
+      impl Pen<'_> { pub fn finish(self) { *self.0 = <<1|2>>; } }
+    app: |
+      pub fn twice(n: u8) -> u8 { n * 2 }
+    test: |
+      #[test] fn it() { let mut n = 0; core::Pen(&mut n).finish(); app::twice(n); }
+    unexpected: [twice]
+    unobserved: [finish]
+  dropped:
+    why: A destructor writes to what it borrows.
+    core: |
+      pub struct Guard<'a>(pub &'a std::cell::Cell<u8>);
+      impl Drop for Guard<'_> { fn drop(&mut self) { self.0.set(<<1|2>>) } }
+    app: |
+      pub fn twice(n: u8) -> u8 { n * 2 }
+    test: |
+      #[test] fn it() { let n = 0.into(); core::Guard(&n); app::twice(n.get()); }
+    unexpected: [twice]
+    unobserved: [drop]
+  detached:
+    why: The edit is in the closure of a thread, which runs after its function has returned.
+    core: |
+      use std::sync::{Barrier, atomic::{AtomicU8, Ordering::SeqCst}};
+      pub static GATE: Barrier = Barrier::new(2);
+      pub fn start(level: &'static AtomicU8, pass: fn()) {
+          std::thread::spawn(move || { pass(); level.store(<<1|2>>, SeqCst); pass(); });
+      }
+    app: |
+      pub fn twice(n: u8) -> u8 { n * 2 }
+    test: |
+      use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+      static LEVEL: AtomicU8 = AtomicU8::new(0);
+      fn pass() { core::GATE.wait(); }
+      #[test] fn it() { core::start(&LEVEL, pass); pass(); pass(); app::twice(LEVEL.load(SeqCst)); }
+    unexpected: [twice]
   weak:
     why: A pointer back to what was read hides nothing, and one to anything else may.
     core: |

@@ -6,7 +6,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::frozen::Frozen;
+use crate::reachability::{Frozen, Lending};
 use crate::values::{Item, Reader, Value};
 
 /// Every type is one.
@@ -21,6 +21,8 @@ type Look<'a> = Box<dyn Fn(&mut Reader) -> Option<Item> + 'a>;
 pub enum Kept {
     Borrowed(Pointer, unsafe fn(&Pointer, &mut Reader) -> Item),
     Watched(Look<'static>),
+    /// The call may change something through it that cannot be read afterwards.
+    Lost,
 }
 
 impl Kept {
@@ -45,13 +47,18 @@ impl Kept {
         match self {
             Kept::Borrowed(pointer, read) => Some(read(pointer, reader)),
             Kept::Watched(look) => look(reader),
+            Kept::Lost => Some(reader.withheld()),
         }
     }
 }
 
 impl<T> Argument for T {
     default fn keep(&self, _: bool) -> Option<Kept> {
-        None
+        if T::LENDS {
+            Some(Kept::Lost)
+        } else {
+            None
+        }
     }
 }
 
@@ -93,8 +100,10 @@ macro_rules! counted {
         impl<T: ?Sized> Argument for $pointer<T> {
             /// A weak pointer to a value with one owner would make `get_mut` fail, and nobody else can see it.
             fn keep(&self, is_read: bool) -> Option<Kept> {
-                if !is_read || $pointer::strong_count(self) == 1 {
+                if !Self::LENDS || $pointer::strong_count(self) == 1 {
                     return None;
+                } else if !is_read {
+                    return Some(Kept::Lost);
                 }
                 let weak = $pointer::downgrade(self);
                 Some(Kept::watched(Box::new(move |reader| match weak.upgrade() {
@@ -110,8 +119,11 @@ counted!(Rc, Arc);
 /// What a `fmt` leaves in its formatter is the text that it writes.
 impl Argument for &mut Formatter<'_> {
     fn keep(&self, is_read: bool) -> Option<Kept> {
+        if !is_read {
+            return Some(Kept::Lost);
+        }
         // SAFETY: a reference and a pointer are laid out alike, and the call has not begun to use its own.
-        let tap = is_read.then(|| unsafe { Tap::attach(*(self as *const Self).cast()) })?;
+        let tap = unsafe { Tap::attach(*(self as *const Self).cast()) };
         Some(Kept::watched(Box::new(move |reader| Some(reader.string(&tap.written())))))
     }
 }

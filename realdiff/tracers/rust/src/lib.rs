@@ -12,10 +12,10 @@ mod arguments;
 mod calls;
 mod effects;
 mod frames;
-mod frozen;
 mod json;
 mod plan;
 mod probes;
+mod reachability;
 mod spawners;
 mod statics;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

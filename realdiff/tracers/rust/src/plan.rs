@@ -41,6 +41,8 @@ pub struct Site {
     pub name: Text,
     pub file: Text,
     pub line: Text,
+    /// Beneath another member, a call of it only needs a frame.
+    pub is_dormant: bool,
     pub is_seed: bool,
     pub is_one_sided: bool,
     pub in_edited_file: bool,
@@ -87,6 +89,10 @@ pub fn load() -> bool {
     for line in ["realdiff-plan", "realdiff-test"].into_iter().flat_map(|name| read(&folder.join(name)).split('\n')) {
         let (kind, fields) = line.split_once('\t').unwrap_or_default();
         plan.add(kind, &mut fields.split('\t'));
+    }
+    let is_watchful = plan.records || plan.reach || plan.exhaustive;
+    for site in &mut plan.sites {
+        site.is_dormant = !(is_watchful || site.is_seed || site.spawns) && site.statics.is_empty();
     }
     !plan.test.is_empty() && PLAN.set(plan).is_ok()
 }

@@ -12,6 +12,7 @@ use crate::values::Value;
 /// The depth of a probe that traces nothing.
 pub const INERT: usize = 0;
 
+#[inline]
 pub fn start(site: usize, arguments: &[&dyn Argument], is_async: bool) -> usize {
     let Some(site) = plan().and_then(|plan| plan.sites.get(site)) else { return INERT };
     if site.prints {
@@ -20,10 +21,15 @@ pub fn start(site: usize, arguments: &[&dyn Argument], is_async: bool) -> usize 
     with_thread(|thread| thread.enter(site, arguments, is_async)).unwrap_or(INERT)
 }
 
+#[inline]
 pub fn end(depth: usize, ending: Ending) {
-    if depth == INERT {
-        return;
+    if depth != INERT && with_thread(|thread| thread.leave_dormant(depth)) == Some(false) {
+        end_traced(depth, ending);
     }
+}
+
+#[inline(never)]
+fn end_traced(depth: usize, ending: Ending) {
     let prints = |thread: &mut Thread| thread.frames.get(depth - 1).is_some_and(|frame| frame.site.prints);
     if with_thread(prints) == Some(true) {
         flush_output();

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use crate::arguments::Argument;
+use crate::arguments::{Argument, Kept};
 use crate::calls::{add_causes, Call, Ending};
 use crate::frames::{Frame, Thread};
 use crate::plan::{Site, Text};
@@ -37,12 +37,29 @@ impl Thread {
     /// Returns the depth of the new frame, counted from one.
     #[inline]
     pub fn enter(&mut self, site: &'static Site, arguments: &[&dyn Argument], is_async: bool) -> usize {
-        let plan = self.plan;
-        let id = if plan.records { IDS.fetch_add(1, Relaxed) } else { 0 };
-        let origin = if self.frames.is_empty() { spawners::origin_of(site, self.is_main) } else { None };
-        let first_kept = self.kept.len();
-        self.frames.push(Frame { site, id, first_kept, call: None, is_async, is_const: false, spawned: None, origin });
-        let top = self.frames.len() - 1;
+        let (top, first_kept) = (self.frames.len(), self.kept.len());
+        let (call, spawned, origin) = (None, None, None);
+        self.frames.push(Frame { site, id: 0, first_kept, call, is_async, is_const: false, spawned, origin });
+        let is_dormant = site.is_dormant && top > 0;
+        let is_read = !is_dormant && self.wake(top, arguments);
+        for (position, argument) in arguments.iter().enumerate() {
+            if let Some(kept) = (**argument).keep(is_read) {
+                self.kept.push((position, if site.may_free { Kept::Lost } else { kept }));
+            }
+        }
+        top + 1
+    }
+
+    /// Says whether the outcome of the call that has just begun is sure to be read.
+    #[inline(never)]
+    fn wake(&mut self, top: usize, arguments: &[&dyn Argument]) -> bool {
+        let (plan, site) = (self.plan, self.frames[top].site);
+        if plan.records {
+            self.frames[top].id = IDS.fetch_add(1, Relaxed);
+        }
+        if top == 0 {
+            self.frames[top].origin = spawners::origin_of(site, self.is_main);
+        }
         if plan.reach {
             site.has_run.store(true, Relaxed);
         }
@@ -51,7 +68,7 @@ impl Thread {
                 writer::note_causes(&site.causes);
                 self.reach(top, &site.causes, true);
             }
-            return top + 1;
+            return false;
         }
         if site.is_seed {
             self.start_seed(top);
@@ -65,13 +82,10 @@ impl Thread {
         if is_read && plan.records {
             self.read_inputs(top, arguments);
         }
-        for (position, argument) in arguments.iter().enumerate().filter(|_| !site.may_free) {
-            self.kept.extend((**argument).keep(is_read).map(|kept| (position, kept)));
-        }
         if self.open_seeds > 0 && !site.statics.is_empty() {
             self.touch(&site.statics);
         }
-        top + 1
+        is_read
     }
 
     pub fn is_direct(&self, position: usize) -> bool {
@@ -87,6 +101,11 @@ impl Thread {
             return;
         }
         self.reach(top, &site.causes, false);
+        // What it starts has no probe if it is a closure, and may go on after it.
+        if site.spawns {
+            widen();
+            self.reach(top.min(1), &site.causes, true);
+        }
         let helper = self.seed_served_by(top);
         let call = self.frames[top].attach();
         (call.is_seed, call.is_reached, call.helper, call.causes) = (true, true, helper, site.causes.clone());
@@ -157,8 +176,21 @@ impl Thread {
         }
     }
 
-    /// Ends the frame at `depth`, and any above it that could not end themselves.
+    /// Ends the frame at `depth` if that takes no more than forgetting it, as it mostly does.
     #[inline]
+    pub fn leave_dormant(&mut self, depth: usize) -> bool {
+        let is_top = self.frames.len() == depth;
+        let is_plain = |frame: &&Frame| is_top && frame.call.is_none() && frame.spawned.is_none() && !frame.site.prints;
+        let Some(frame) = self.frames.last().filter(is_plain) else { return false };
+        while self.kept.len() > frame.first_kept {
+            self.kept.pop();
+        }
+        // It has no call, and so owns nothing.
+        std::mem::forget(self.frames.pop());
+        true
+    }
+
+    /// Ends the frame at `depth`, and any above it that could not end themselves.
     pub fn leave(&mut self, depth: usize, ending: Ending) {
         while self.frames.len() > depth {
             self.finish(Ending::Unfinished);
@@ -168,7 +200,6 @@ impl Thread {
         }
     }
 
-    #[inline]
     fn finish(&mut self, ending: Ending) {
         let top = self.frames.len() - 1;
         if let Some(ticket) = self.frames[top].spawned {

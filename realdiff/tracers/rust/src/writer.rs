@@ -15,7 +15,7 @@ use crate::plan::{Plan, Site, Text};
 const FLUSH_BYTES: usize = 1 << 20;
 const EXIT_CANNOT_WRITE: i32 = 74;
 /// A child may be killed, so it writes after each of its first calls, and then after each so many.
-const CHILD_BATCH: u64 = 1_000;
+const CHILD_BATCH: u64 = 1 << 10;
 const SEES_FILES: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 
 extern "C" {
@@ -116,7 +116,7 @@ impl Writer {
 
     fn added(&mut self, plan: &Plan) {
         self.additions += 1;
-        if plan.is_child && (self.additions < CHILD_BATCH || self.additions.is_multiple_of(CHILD_BATCH)) {
+        if plan.is_child && (self.additions < CHILD_BATCH || self.additions & (CHILD_BATCH - 1) == 0) {
             self.summarise(plan);
             self.flush(plan);
         } else if self.lines.len() > FLUSH_BYTES {
