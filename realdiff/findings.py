@@ -167,6 +167,7 @@ class ProbeTarget(Model):
     status: Literal["divergent", "no_divergence_observed", "inconclusive"]
     tried: int
     compared: int = Field(description="The inputs that were in its domain, and ran it on both sides.")
+    partly_read: int = Field(default=0, description="Those of them whose outcome could be read only in part.")
     unreached_lines: list[int] = Field(description="Edited lines of the change that none of them ran.")
     guessed_parameters: list[str] = Field(description="No hint, strategy or test says what these take.")
     reason: str = Field(default="", description="Why it is inconclusive.")

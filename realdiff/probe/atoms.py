@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -11,14 +12,21 @@ _NUMBERS = (0, 1, -1, 2, 3, 10, 100)
 _FRACTIONS = (0.5, -0.5, 0.25, 0.1, 1.5, 2.5, 0.05, 0.005)
 _CHARACTERS = "  \t\n-_.,:;/'\"0019aAzZé"
 LONGEST = 1_100
+_WORD = re.compile(r"(?P<digits>[0-9]{1,18})|(?P<letters>[^\W\d]+)|(?P<signs>[^\w\s]+)")
+_MOST_WORDS, _MOST_EDITED, _EDITED_WEIGHT = 8, 6, 3
 
 
 @dataclass
 class Constants:
-    """Those on edited lines come first, and are listed several times over."""
+    """Those on edited lines are listed several times over."""
 
     numbers: list[float] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
+    edited: list[Any] = field(default_factory=list)
+
+    def add_edited(self, values: list[Any]) -> None:
+        self.edited += values
+        self.add(values * _EDITED_WEIGHT)
 
     def add(self, values: Iterable[Any]) -> None:
         for value in values:
@@ -37,6 +45,19 @@ class Constants:
         steps = (0, 1, -1) if isinstance(like, int) else (0, 1, -1, 0.01, -0.01)
         around = [number + step for number in dict.fromkeys([*self.numbers, 0]) for step in steps]
         return list(dict.fromkeys(_typed(number, like) for number in [*around, *(-each for each in self.numbers)]))
+
+    def within(self, text: str) -> Iterator[str]:
+        """Text that is to be parsed, with one word replaced by an edited constant of its kind, or by zero."""
+        edited = list(dict.fromkeys(self.edited))
+        numbers = [each for each in edited if type(each) is int and 0 < each < 10**18][:_MOST_EDITED]
+        texts = [each for each in edited if isinstance(each, str) and each][:_MOST_EDITED]
+        spelled = [(str(each), "digits") for each in [0, *numbers]]
+        spelled += [(each, found.lastgroup or "") for each in texts if (found := _WORD.fullmatch(each))]
+        for word in islice(_WORD.finditer(text), _MOST_WORDS):
+            for new in (new for new, kind in spelled if kind == word.lastgroup):
+                width = len(word[0]) * (word.lastgroup == "digits")
+                yield text[: word.start()] + new.zfill(width) + text[word.end() :]
+        yield from (each + text for each in texts)
 
     def sizes(self) -> list[int]:
         whole = dict.fromkeys(int(number) for number in self.numbers if 0 < number < LONGEST and number % 1 == 0)
@@ -79,6 +100,8 @@ def _number(value: float, constants: Constants, random: Random) -> float:
 
 
 def _text(text: str, constants: Constants, random: Random) -> str:
+    if random.random() < 0.25 and (reworded := list(constants.within(text))):
+        return random.choice(reworded)
     piece = random.choice(constants.texts if constants.texts and random.random() < 0.6 else _CHARACTERS)
     if len(piece) > 3 and random.random() < 0.3:
         piece = random.choice(piece)

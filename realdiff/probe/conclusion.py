@@ -109,6 +109,7 @@ class Conclusions:
             status="divergent" if found else "inconclusive" if obstacle else "no_divergence_observed",
             tried=tally.tried,
             compared=tally.compared,
+            partly_read=tally.partly_read,
             unreached_lines=[] if found else sorted(result.edited_lines["change"] - tally.lines["change"]),
             guessed_parameters=sorted(set(result.guessed)),
             reason=self.redactor.scrub(reason),

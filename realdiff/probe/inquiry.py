@@ -10,6 +10,7 @@ from realdiff.engine.changes import Circumstances
 from realdiff.probe import bench as benches
 from realdiff.probe.atoms import Constants
 from realdiff.probe.bench import Bench
+from realdiff.probe.dates import around_today
 from realdiff.probe.doors import Door, IncompatibleError, door_between
 from realdiff.probe.inputs import Inputs
 from realdiff.probe.judging import Judge
@@ -23,7 +24,6 @@ from realdiff.probe.terms import decoded
 from realdiff.probe.workers import Note, Setting, WorkerLostError
 from realdiff.sides import SIDES, Side
 
-_EDITED_WEIGHT = 3
 _DIRECT_SHARE = 0.6
 
 
@@ -51,17 +51,24 @@ class Inquiry:
     ) -> None:
         self._setting, self._edits, self._recordings, self._library = setting, edits, recordings, library
         self._target, self.result = target, Result(target)
-        self._constants = Constants()
+        self._constants, self._reads_date = Constants(), False
 
     async def run(self, callers: list[Members]) -> Result:
         try:
             async with benches.opened(self._setting, self._target.members) as bench:
                 await self._search(bench, callers)
                 if found := self.result.divergence:
-                    self.result.pin = await pin_for(bench, found)
+                    self.result.pin = await self._pin(bench, found)
         except WorkerLostError as lost:
             self.result.obstacle = lost.note
         return self.result
+
+    async def _pin(self, bench: Bench, found: Divergence) -> Pin | None:
+        if not found.assessment.noise:
+            return await pin_for(bench, found)
+        # A test that pins noise may pass in the interpreter that gave the value, and nowhere else.
+        async with benches.opened(self._setting, bench.target, bench.trees, repeat=1) as other:
+            return await pin_for(other, found)
 
     async def _search(self, bench: Bench, callers: list[Members]) -> None:
         result, settings = self.result, self._setting.settings
@@ -115,13 +122,15 @@ class Inquiry:
             self.result.obstacle = supplies.failure
             return None
         self.result.guessed += supplies.guessed
+        if self._reads_date:
+            supplies.recorded = [*around_today(supplies.stock, door, supplies.recorded), *supplies.recorded]
         signature = door.signature
         judge = Judge(
             Circumstances(self._edits, setting.members, inputs_edited=False),
             setting.settings,
             _renamed(self._edits) | door.renamed_parameters,
             is_vouched_for=all((signature.name, each.name) in supplies.drawn for each in signature.parameters),
-            is_guessed=bool(supplies.guessed),
+            guessed=frozenset(supplies.guessed),
         )
         inputs = Inputs(door, supplies.stock, supplies.recorded, self._constants, random)
         search = Search(setting, bench, door, judge, supplies.stock, self.result.edited_lines, tally)
@@ -151,8 +160,9 @@ class Inquiry:
         constants = [(line, decoded(recipe).value) for line, recipe in note["constants"]]
         if is_target:
             self.result.edited_lines[side] = edited & {*note["lines"]}
-        self._constants.add([value for line, value in constants if line in edited] * _EDITED_WEIGHT)
+        self._constants.add_edited([value for line, value in constants if line in edited])
         self._constants.add(value for _, value in constants)
+        self._reads_date |= note["reads_date"]
 
 
 def _renamed(edits: Edits) -> dict[str, str]:

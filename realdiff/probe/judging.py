@@ -8,10 +8,11 @@ from fnmatch import fnmatchcase
 from realdiff.engine.changes import Assessment, Change, Circumstances, assess
 from realdiff.engine.difference import ABSENT, Difference
 from realdiff.engine.redaction import text_of
-from realdiff.engine.values import Item, Node, Value
+from realdiff.engine.values import CONTENT, Item, Node, Value
 from realdiff.findings import GENERATED
 from realdiff.probe.bench import Outcome, Trial
 from realdiff.probe.settings import ProbeSettings
+from realdiff.probe.terms import ARGUMENTS
 from realdiff.sides import SIDES
 from realdiff.trace.runs import TestTrace
 
@@ -28,12 +29,16 @@ class Judge:
     renamed: dict[str, str]
     is_vouched_for: bool
     """Hints or strategies say that every generated input is a proper one."""
-    is_guessed: bool
+    guessed: frozenset[str]
+    """The parameters of which nothing says what they take."""
 
     def is_outside_domain(self, trial: Trial) -> bool:
         """Whether the input seems to be of the wrong type."""
         base, change = (each.is_accident and each.note["raised"] in _MISUSE for each in (trial.base, trial.change))
-        return (base and (change or not self.is_vouched_for)) or (change and self.is_guessed)
+        return (base and (change or not self.is_vouched_for)) or (change and self._rests_on_guess(trial))
+
+    def _rests_on_guess(self, trial: Trial) -> bool:
+        return any(term.kind in ARGUMENTS and term.value in self.guessed for term in trial.example.walk())
 
     def assessment(self, trial: Trial) -> Assessment:
         """With at most one change, which every run of the change shows."""
@@ -64,6 +69,7 @@ class Judge:
             or self._is_within_tolerance(difference)
             or self._only_names_another(difference)
             or _is_representation(difference)
+            or _is_lambda_given_a_name(difference)
         )
 
     def _is_ignored(self, difference: Difference) -> bool:
@@ -100,6 +106,12 @@ def _number(value: Value, item: Item) -> float | None:
     node = None if item is ABSENT else value.node(item)
     held = node.items[0] if node and node.kind == "text" else item
     return held if type(held) in (int, float) and abs(held) < 1e308 else None
+
+
+def _is_lambda_given_a_name(difference: Difference) -> bool:
+    names = [item for item in (difference.old, difference.new) if isinstance(item, str) and "<locals>" in item]
+    is_name = difference.containers[-1].type == "function" and difference.pattern[-1] == CONTENT
+    return is_name and sorted(name.endswith("<lambda>") for name in names) == [False, True]
 
 
 def _is_representation(difference: Difference) -> bool:

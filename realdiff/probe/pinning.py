@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from textwrap import indent
 
 from realdiff.edits.source import last_name
 from realdiff.engine.changes import Change
-from realdiff.engine.difference import ABSENT, Difference
+from realdiff.engine.difference import ABSENT, Difference, Step
 from realdiff.engine.outcomes import GLOBAL, Reading
-from realdiff.engine.values import Item, Value
+from realdiff.engine.values import CONTENT, Item, Node, Value
 from realdiff.probe.bench import Bench
 from realdiff.probe.search import Divergence
 from realdiff.probe.spelling import Speller
@@ -26,6 +26,7 @@ _SETTLINGS = {
     "async iterator": ("asyncio.run(collect({}))", ("asyncio",)),
     "context": ("contextlib.ExitStack().enter_context({})", ("contextlib",)),
 }
+_CLOSURE = "inspect.getclosurevars"
 _COLLECT = "async def collect(items):\n    return [item async for item in items]\n"
 
 
@@ -64,7 +65,7 @@ def _pin(found: Divergence, old: Reading, root: str, assertion: str) -> Pin:
     result = old.outcome.node(old.outcome.root.items[0])
     settling = "endless" if settling == "iterator" and result and result.size >= _MOST_ITEMS else settling
     template, needed = _SETTLINGS[settling]
-    call, modules = template.format(script.call), {*needed}
+    call, modules = template.format(script.call), {*needed, *["inspect"] * (_CLOSURE in assertion)}
     lines = [*[_COLLECT] * (settling == "async iterator"), *script.setup]
     subject = script.variables.get(root, "result")
     if root.startswith(GLOBAL):
@@ -97,12 +98,12 @@ def _assertions(difference: Difference, old: Reading, root: str) -> Iterator[str
         yield from (f"{shown} == {message!r}" for shown in ("str($)", "$.args[0]") if isinstance(message, str))
     elif whole is not ABSENT and (literal := _literal(value, whole)):
         yield _equality("$", literal)
-    steps = [_step(kind, key, holder) for kind, key, holder, _ in difference.steps[1:]]
-    if difference.kind == "presence" and steps:
-        key = steps[-1][1:-1] if steps[-1].startswith("[") else ""
-        yield f"{key} {'not ' * (difference.old is ABSENT)}in ${''.join(steps[:-1])}"
+    paths = list(accumulate(difference.steps[1:], _step, initial="$"))
+    kind, key, holder, _ = difference.steps[-1]
+    if difference.kind == "presence" and kind != "field":
+        yield f"{_literal(holder, key)} {'not ' * (difference.old is ABSENT)}in {paths[-2]}"
     if difference.old is not ABSENT:
-        yield from _about(f"${''.join(steps)}", value, difference.old)
+        yield from _about(paths[-1], value, difference.old)
     yield from [""] * (old.ending == "return")
 
 
@@ -124,10 +125,13 @@ def _equality(path: str, literal: str) -> str:
     return f"{path} {'is' if literal in ('None', 'True', 'False') else '=='} {literal}"
 
 
-def _step(kind: str, key: Item, holder: Value) -> str:
-    if kind == "field":
-        return f".{str(key).removesuffix(' (cached)')}"
-    return f"[{_literal(holder, key)}]"
+def _step(path: str, step: Step) -> str:
+    kind, key, holder, node = step
+    if kind != "field":
+        return f"{path}[{_literal(holder, key)}]"
+    if Node(*holder.table[node]).type == "function":
+        return f"{path}.__qualname__" if key == CONTENT else f"{_CLOSURE}({path}).nonlocals[{key!r}]"
+    return path if key == CONTENT else f"{path}.{str(key).removesuffix(' (cached)')}"
 
 
 def _literal(value: Value, item: Item, depth: int = 6) -> str | None:

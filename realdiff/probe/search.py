@@ -14,7 +14,7 @@ from realdiff.probe.inputs import Inputs
 from realdiff.probe.judging import Judge
 from realdiff.probe.shrinking import shrunk
 from realdiff.probe.stock import Stock
-from realdiff.probe.terms import Term, weight
+from realdiff.probe.terms import Term, unique, weight
 from realdiff.probe.workers import Setting
 from realdiff.sides import SIDES, Side
 
@@ -40,6 +40,7 @@ class Tally:
 
     tried: int = 0
     compared: int = 0
+    partly_read: int = 0
     noisy: int = 0
     """Those whose whole result varies on the base."""
     noise: set[Pattern] = field(default_factory=set)
@@ -60,6 +61,8 @@ class Search:
     edited_lines: dict[Side, set[int]]
     tally: Tally
     _replays: int = 0
+    _unsteady: set[Pattern] = field(default_factory=set)
+    """What varies from one interpreter to the next, such as a value that is drawn on import."""
 
     async def run(self, inputs: Inputs, count: int, deadline: float) -> Divergence | None:
         tally, size = self.tally, _FIRST_BATCH
@@ -71,7 +74,7 @@ class Search:
             if found := await self._examine(trials):
                 return found
             is_futile = any(tally.stops[why] >= most for why, most in _MOST_STOPS.items())
-            if is_futile or self._replays >= _MOST_REPLAYS or anyio.current_time() > deadline:
+            if is_futile or self._replays >= _MOST_REPLAYS * 3 or anyio.current_time() > deadline:
                 break
         return None
 
@@ -89,7 +92,9 @@ class Search:
         if all(each.is_accident for each in outcomes.values()):
             tally.first_rejection = tally.first_rejection or trial
         else:
-            tally.compared += any(each.note["lines"] for each in outcomes.values())
+            if any(each.note["lines"] for each in outcomes.values()):
+                tally.compared += 1
+                tally.partly_read += any(each.note["is_partial"] for each in outcomes.values())
             for side, outcome in outcomes.items():
                 tally.lines[side].update(outcome.note["lines"])
         route = frozenset([*trial.base.note["branches"], *(~each for each in trial.change.note["branches"])])
@@ -108,10 +113,10 @@ class Search:
         if not any(map(self.judge.change_in, trials)):
             return None
         clear, unclear = await self._beside_noise(trials)
-        examples = [
-            each.example for each in [*_simplest(clear, _MOST_TRIED_ALONE), *_simplest(unclear, _MOST_CANDIDATES)]
-        ]
-        alone = await self.bench.tried(self.door, examples, apart=True)
+        # The first may have left the state that makes all the others differ.
+        chosen = [*_simplest(clear, _MOST_TRIED_ALONE), *clear[:1]]
+        chosen += _simplest(unclear, _MOST_CANDIDATES) if self._replays < _MOST_REPLAYS else []
+        alone = await self.bench.tried(self.door, unique(each.example for each in chosen), apart=True)
         for trial in (await self._differing(alone, apart=True))[:_MOST_CANDIDATES]:
             if found := await self._settle(trial):
                 return found
@@ -123,7 +128,8 @@ class Search:
         """Those that differ where the base never varies, and those that may differ by luck."""
         await self.bench.run(self.door, trials, ["base"])
         assessments = list(map(self.judge.assessment, trials))
-        self.tally.noisy += sum(any(pattern == ("return",) for _, pattern in each.noise) for each in assessments)
+        varying = [each.noise.union(*(own & self._unsteady for own in each.patterns)) for each in assessments]
+        self.tally.noisy += sum(any(pattern == ("return",) for _, pattern in noise) for noise in varying)
         self.tally.noise.update(*(each.noise for each in assessments))
         clear: list[Trial] = []
         unclear: list[Trial] = []
@@ -154,6 +160,8 @@ class Search:
             replayed = await self._replayed(example)
             if (assessment := self.judge.assessment(replayed)).changes:
                 return Divergence(self.door, replayed, assessment)
+        self._unsteady |= assessment.noise
+        self.tally.noise |= assessment.noise
         self._doubt(replayed)
         return None
 
@@ -165,7 +173,7 @@ class Search:
 
     async def _settle_in_company(self, trial: Trial, before: list[Trial]) -> Divergence | None:
         """State that one call leaves for the next, such as a shared default, takes two calls to show."""
-        if self.tally.exploratory:
+        if self.tally.exploratory or self.tally.noise >= self.judge.assessment(trial).patterns[0]:
             return None
         firsts = [trial.example, *(each.example for each in _simplest(before, 20))]
         pairs = await self.bench.tried(

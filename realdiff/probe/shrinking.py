@@ -72,6 +72,7 @@ def _simpler_atoms(value: Any) -> Iterator[Any]:
         plain: Any = "a" if isinstance(value, str) else b"a"
         yield from _less(value)
         yield plain * len(value)
+        yield from ["0", "1"] if isinstance(value, str) and value.isdecimal() else ()
         yield from (value[:index] + plain + value[index + 1 :] for index in range(min(len(value), 32)))
     elif isinstance(value, bool):
         yield False

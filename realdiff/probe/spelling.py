@@ -73,7 +73,10 @@ class Speller:
             pairs = list(arranged(signature, call.parts, by_name=signature.name == self._owner_name))
         else:
             pairs = [(_PREFIXES.get(each.kind, f"{each.value}="), each) for each in call.parts]
-        return ", ".join(prefix + value_of(argument) for prefix, argument in pairs)
+        spelled = ((prefix, value_of(argument)) for prefix, argument in pairs)
+        # `*[1, 2]` reads better as `1, 2`.
+        plain = (source[1:-1] if (prefix, source[0]) == ("*", "[") else prefix + source for prefix, source in spelled)
+        return ", ".join(filter(None, plain))
 
     @property
     def _owner_name(self) -> str:
@@ -94,6 +97,8 @@ class Speller:
                 for step in term.parts[1:]:
                     self.script.setup.append(self._step(variable, step))
                 return variable
+            case "sum":
+                return " + ".join(map(self._term, term.parts))
             case "pair":
                 return ": ".join(map(self._term, term.parts))
         inner = ", ".join(map(self._term, term.parts))

@@ -52,6 +52,7 @@ class Supplier:
         supplies.recorded = unique(filter(None, map(self._completed, calls)))
         self._borrow(beside)
         await self._guess()
+        self._fill_variadic()
         return supplies
 
     def _place(self, argument: Term) -> Place:
@@ -119,6 +120,14 @@ class Supplier:
         groups = [[pair for pair in lacking if not pair[1].is_optional]]
         for group in filter(None, groups + [[pair] for pair in lacking if pair[1].is_optional]):
             await self._guess_together([(signature.name, parameter.name) for signature, parameter in group])
+
+    def _fill_variadic(self) -> None:
+        """That no test passes `*args` or `**kwargs` is no reason to leave them empty."""
+        signature = self._door.signature
+        for parameter in signature.parameters:
+            if parameter.is_variadic and not self._stock.at(place := (signature.name, parameter.name)):
+                self._stock.add(place, _gathered(parameter, _GUESSES[0]))
+                self._supplies.guessed.append(parameter.name)
 
     async def _guess_together(self, places: list[Place]) -> None:
         """Settles on one type for each place: the first with which the base runs well, and furthest."""

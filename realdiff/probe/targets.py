@@ -133,8 +133,10 @@ class Catalogue:
                 reached += [caller for caller in self._callers(each, pairs) if caller not in reached] * is_private(
                     each["change"]
                 )
-            public = [each for each in reached if not is_private(each["change"])]
-            target.callers = sorted(public, key=lambda each: not self._is_edited(each))[:_MOST_CALLERS]
+            outer = [each for each in reached if not is_private(each["change"])]
+            if not outer and "<locals>" in pair["change"]:
+                outer = [each for each in reached if "<locals>" not in each["change"]]
+            target.callers = sorted(outer, key=lambda each: not self._is_edited(each))[:_MOST_CALLERS]
         return target
 
     def _callers(self, pair: Members, pairs: list[Members]) -> list[Members]:

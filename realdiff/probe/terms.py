@@ -10,6 +10,7 @@
 | receiver, positional, keyword, star, stars | the parameter | the value |
 | after | | an object, then the steps that are taken on it |
 | sequence | | calls of the target, of which the last is compared |
+| sum | | two values to add |
 | fixed | | a value that may be swapped for another but not varied |
 """
 
@@ -103,7 +104,7 @@ def _place_of(owner: Term, index: int, place: Place) -> Place:
             return (*place, "item")
         case "record":
             return (*place, str(part.parts[0].value), "field")
-        case "tuple":
+        case "tuple" | "sum":
             return (*place, str(index))
         case "pair":
             name = owner.parts[0].value

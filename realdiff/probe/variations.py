@@ -23,9 +23,9 @@ class Variations:
 
     def _at_constants(self, example: Term, site: Site) -> Iterator[tuple[Term, Path]]:
         if site.term.kind == "atom":
-            values = (
-                atom(str(each)) if _is_decimal(site) else atom(each) for each in self._constants.near(_plain(site))
-            )
+            plain = _plain(site)
+            near = [*(self._constants.within(plain) if isinstance(plain, str) else ()), *self._constants.near(plain)]
+            values = (atom(str(each) if _is_decimal(site) else each) for each in near)
         elif self._stock.may_resize(site.place, site.term):
             values = (self._resized(site, size) for size in [0, 1, *self._constants.sizes()])
         else:

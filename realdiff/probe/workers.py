@@ -91,6 +91,9 @@ class Worker:
         facts, written = RunFacts(), anyio.Event()
         written.set()
         calls = {trace.id: call async for trace in TraceReader(folder, facts).follow(written) for call in trace.calls()}
+        for call in calls.values():
+            # A global that differed on entry excuses nothing here: edited code may have filled it on import.
+            call.replaced = ()
         known = self._setting.members
         known |= facts.members if self._side == "change" else facts.members | known
         return calls

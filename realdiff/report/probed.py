@@ -47,6 +47,7 @@ def _quiet(target: ProbeTarget) -> str:
     lines, guessed = target.unreached_lines, target.guessed_parameters
     remarks = [
         f"{_named(target)}: none observed on {counted(target.compared, 'input')}",
+        f"{target.partly_read:,} only partly compared" * bool(target.partly_read),
         f"none ran edited line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:6]))}" * bool(lines),
         f"the type of {', '.join(guessed)} was guessed" * bool(guessed),
     ]

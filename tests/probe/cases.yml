@@ -1,6 +1,6 @@
 # Each case is one module, marked with <<old|new>>, and one target in it: `f`, unless `target` says otherwise.
 # `witness` is the call that must be found; `quiet` means no divergence observed; `inconclusive` is part of the cause.
-# `test` is the source of a test file that imports everything from the module.
+# `test` is the source of a test file that imports everything from the module. A `thorough` case needs --thorough.
 
 boundary:
   source: |
@@ -9,6 +9,7 @@ boundary:
   witness: f(2500)
 
 derived_boundary:
+  thorough: true
   source: |
     def f(quantity: int) -> int:
         total = quantity * 7 + 3
@@ -18,6 +19,7 @@ derived_boundary:
   witness: f(1490)
 
 length_boundary:
+  thorough: true
   source: |
     def f(name: str) -> str:
         return name if len(name) << <=|< >> 5 else name[:2] + "..."
@@ -31,6 +33,7 @@ changed_constant:
   witness: f(37)
 
 changed_default:
+  thorough: true
   source: |
     def f(text: str, width: int = <<2|3>>) -> str:
         return text.ljust(width)
@@ -44,6 +47,7 @@ mutated_argument:
   witness: f([1, 0])
 
 error_type:
+  thorough: true
   source: |
     def f(age: int) -> int:
         if age < 0:
@@ -52,12 +56,14 @@ error_type:
   witness: f(-1)
 
 printed:
+  thorough: true
   source: |
     def f(count: int) -> None:
         print("item" if count <<==|<=>> 1 else "items")
   witness: f(0)
 
 written_global:
+  thorough: true
   source: |
     TOTALS = {"sum": 0}
     def f(amount: int) -> None:
@@ -65,6 +71,7 @@ written_global:
   witness: f(51)
 
 shared_default:
+  thorough: true
   source: |
     def f(item: int, seen=<<None|[]>>):
         <<seen = list(seen or [])|pass>>
@@ -92,6 +99,7 @@ receiver_with_history:
     stack.top()
 
 data_class:
+  thorough: true
   source: |
     from dataclasses import dataclass
     from decimal import Decimal
@@ -112,18 +120,21 @@ recorded_arguments:
   witness: "f({'lines': [{'quantity': 12}]})"
 
 guessed_arguments:
+  thorough: true
   source: |
     def f(words):
         return ", ".join(words[:<<3|2>>]) + str(words.count("x") + len(words[0].split()))
   witness: true
 
 generator:
+  thorough: true
   source: |
     def f(count: int):
         yield from range(<<count|min(count, 3)>>)
   witness: f(4)
 
 coroutine:
+  thorough: true
   source: |
     import asyncio
     async def f(count: int) -> int:
@@ -132,6 +143,7 @@ coroutine:
   witness: f(1)
 
 local_function:
+  thorough: true
   source: |
     def f(scores: list[int]) -> list[bool]:
         def passes(score):
@@ -141,6 +153,7 @@ local_function:
   witness: f([60])
 
 beside_noise:
+  thorough: true
   source: |
     import time, uuid
     def f(price: int) -> dict:
@@ -148,6 +161,7 @@ beside_noise:
   witness: f(40)
 
 scratch_files:
+  thorough: true
   source: |
     import os, tempfile
     def f(count: int) -> int:
@@ -155,6 +169,79 @@ scratch_files:
             file.write("x")
         return count <<>=|> >> 9 and os.path.exists("pyproject.toml")
   witness: f(9)
+
+word_in_parsed_text:
+  thorough: true
+  source: |
+    import re
+    def f(version):
+        major, minor = re.fullmatch(r"v(\d\d)\.(\d\d)", version).groups()
+        return int(major), <<int(minor) or 1|int(minor)>>
+  test: |
+    def test_f():
+        assert f("v12.34") == (12, 34)
+  witness: true
+
+distance_from_today:
+  thorough: true
+  source: |
+    from datetime import date
+    def f(due: date) -> bool:
+        return (due - date.today()).days <<> |>= >> 45
+  witness: f(date.today() + timedelta(45))
+
+dropped_keywords:
+  thorough: true
+  source: |
+    def f(*args, **kwargs):
+        return dict(<<**kwargs|>>)
+  witness: "f(**{'': 0})"
+
+captured_value:
+  thorough: true
+  source: |
+    def f(limit: int = <<10|11>>):
+        return lambda count: count < limit
+  witness: f()
+
+filled_on_import:
+  source: |
+    RULES = ["last"]
+    def f(rule: str) -> None:
+        RULES.insert(<<0|1>>, rule)
+    f("first")
+  witness: f('')
+
+type_error_beside_a_guess:
+  thorough: true
+  source: |
+    def f(count: int, label=None):
+        return label if label else "n" <<*|+>> count if count == 77 else ""
+  witness: f(77)
+
+beside_a_value_drawn_on_import:
+  source: |
+    import uuid
+    NODE = uuid.uuid4().hex
+    def f(count: int) -> dict:
+        return {"node": NODE, "many": count * 3 <<>=|> >> 9_999}
+  witness: f(3333)
+
+lambda_given_a_name:
+  thorough: true
+  source: |
+    def f(limit: int):
+        <<return lambda count: count < limit|def is_below(count):
+            return count < limit
+        return is_below>>
+  quiet: true
+
+endless:
+  source: |
+    import itertools
+    def f(start: int):
+        return itertools.count(<<start|start + 0>>)
+  quiet: true
 
 refactored:
   source: |
@@ -166,6 +253,7 @@ refactored:
   quiet: true
 
 addresses_and_chance:
+  thorough: true
   source: |
     import random
     def f(names: list[str]) -> tuple:
@@ -182,6 +270,7 @@ renamed_parameter:
   quiet: true
 
 reordered_parameters:
+  thorough: true
   source: |
     def f(<<a: int, b: int|b: int, a: int>>) -> int:
         return <<a - b|-(b - a)>>
@@ -200,12 +289,14 @@ renamed_field:
   quiet: true
 
 words_of_an_accident:
+  thorough: true
   source: |
     def f(items: list[int]) -> int:
         return <<items[-1]|items.copy().pop()>>
   quiet: true
 
 literal_hint:
+  thorough: true
   source: |
     from typing import Literal
     def f(unit: Literal["kg", "g"], amount: int) -> int:
@@ -213,6 +304,7 @@ literal_hint:
   quiet: true
 
 memoised:
+  thorough: true
   source: |
     <<|_SQUARES = {}>>
     def f(number: int) -> int:
@@ -246,6 +338,15 @@ never_reached:
         return 0
   inconclusive: ran an edited line
 
+drawn_on_import:
+  thorough: true
+  source: |
+    import uuid
+    NODE = uuid.uuid4().hex
+    def f(count: int) -> str:
+        return NODE + str(<<count|+count>>)
+  inconclusive: varies between runs of the base
+
 unloadable:
   source: |
     import no_such_package
@@ -261,6 +362,7 @@ differs_once:
   inconclusive: not on every replay
 
 hangs:
+  thorough: true
   source: |
     def f(count: int) -> int:
         while count <<> 4000|== 4000>>:
@@ -269,6 +371,7 @@ hangs:
   inconclusive: on the change only, a call ran past the time limit
 
 hoards:
+  thorough: true
   source: |
     def f(count: int) -> int:
         return len(bytearray(<<1|1 + (count == 3) * 2**31>>))

@@ -12,13 +12,26 @@ CASES = yaml.safe_load(Path(__file__).with_name("cases.yml").read_text())
 
 
 def named(key):
-    return [name for name, case in CASES.items() if key in case]
+    marked = {name: [pytest.mark.thorough] * case.get("thorough", 0) for name, case in CASES.items() if key in case}
+    return [pytest.param(name, marks=marks) for name, marks in marked.items()]
 
 
 @pytest.fixture(scope="module")
-def probed(tmp_path_factory):
-    files = {f"{name}.py": case["source"] for name, case in CASES.items()}
-    files |= {f"tests/test_{name}.py": f"from {name} import *\n{CASES[name]['test']}" for name in named("test")}
+def chosen(pytestconfig):
+    is_thorough = pytestconfig.getoption("--thorough")
+    return {name: case for name, case in CASES.items() if is_thorough or "thorough" not in case}
+
+
+@pytest.fixture
+def divergent(chosen):
+    return [name for name, case in chosen.items() if "witness" in case]
+
+
+@pytest.fixture(scope="module")
+def probed(tmp_path_factory, chosen):
+    files = {f"{name}.py": case["source"] for name, case in chosen.items()}
+    tested = {name: case["test"] for name, case in chosen.items() if "test" in case}
+    files |= {f"tests/test_{name}.py": f"from {name} import *\n{test}" for name, test in tested.items()}
     files[".realdiff/config.yml"] = "probe: {call_seconds: 1, call_memory_mib: 500, target_seconds: 600}"
     project = ProbedProject(tmp_path_factory.mktemp("probe")).sides(files)
     return project, project.probe("--max-examples", 400, "--emit-test", "test_witnesses.py")
@@ -54,11 +67,17 @@ def test_what_was_not_compared_says_why(probed, name):
     assert target["remedy"]
 
 
-def test_the_divergent_targets_are_the_members(probed):
+def test_what_was_read_in_part_is_counted(probed):
+    endless, whole = (target_of(probed[1], name) for name in ("endless", "refactored"))
+    assert (endless["partlyRead"], whole["partlyRead"]) == (endless["compared"], 0)
+    assert "only partly compared" in probed[0].run("report", "--format", "markdown").stdout
+
+
+def test_the_divergent_targets_are_the_members(probed, divergent):
     _, run = probed
     assert (run.exit_code, run.findings["exitReason"]) == (1, "unexpected_findings")
     assert sorted(member["filePath"] for member in run.findings["members"]) == sorted(
-        f"{name}.py" for name in named("witness")
+        f"{name}.py" for name in divergent
     )
     assert all(
         member["witness"]["baseSourceHash"] != member["witness"]["prSourceHash"] for member in run.findings["members"]
@@ -78,7 +97,7 @@ def test_a_witness_that_does_not_replay_is_kept_as_exploratory(probed):
     assert target["exploratory"]["replayed"] is False
 
 
-def test_the_emitted_tests_pass_on_the_base_and_fail_on_the_change(probed):
+def test_the_emitted_tests_pass_on_the_base_and_fail_on_the_change(probed, divergent):
     project, _ = probed
 
     def summary(branch):
@@ -86,8 +105,8 @@ def test_the_emitted_tests_pass_on_the_base_and_fail_on_the_change(probed):
         command = [project.env["REALDIFF_PYTHON"], "-B", "-m", "pytest", "-q", "test_witnesses.py"]
         return subprocess.run(command, cwd=project.root, capture_output=True, text=True).stdout.splitlines()[-1]
 
-    assert summary("main").startswith(f"{len(named('witness'))} passed in")
-    assert summary("change").startswith(f"{len(named('witness'))} failed in")
+    assert summary("main").startswith(f"{len(divergent)} passed in")
+    assert summary("change").startswith(f"{len(divergent)} failed in")
 
 
 @pytest.mark.parametrize("format_name", ["markdown", "html", "sarif", "junit"])

@@ -80,6 +80,7 @@ def test_a_secret_in_a_witness_is_neither_shown_nor_written(prices):
     assert not (prices.root / "test_login.py").exists()
 
 
+@pytest.mark.thorough
 def test_a_baseline_accepts_a_witness_that_is_the_same_in_every_run(prices):
     assert prices.probe(*FEW, *targets("half")).exit_code == 1
     assert prices.run("baseline", "write").exit_code == 0

@@ -17,7 +17,7 @@ from .guard import Guard
 from .hooks import HookError, Hooks
 from .isolation import Note
 from .naming import is_within
-from .settling import settled, settling_of
+from .settling import MOST_ITEMS, settled, settling_of
 
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _EXHAUSTION = {MemoryError: "memory", RecursionError: "recursion"}
@@ -116,15 +116,17 @@ class Caller:
                 result = self._hooks.normalize(code.name.partition("::")[2], result)
         if ending == RAISE and type(result) in _EXHAUSTION:
             return {"stopped": _EXHAUSTION[type(result)]}
+        is_cut = False
         if ending == RAISE:
             note |= {"raised": type(result).__name__, "is_deliberate": self._is_deliberate(result)}
         elif settling.endswith("iterator") and type(result) is list:
+            is_cut = len(result) >= MOST_ITEMS
             result = Ready(("list", "iterator", None, result))
         recorder.writer.emit({"e": "begin", "test": example["id"]})
         recorder.leave_with(call, arguments, ending, result)
         recorder.writer.emit({"e": "end", "test": example["id"], "slot": "", "result": "passed", "seconds": 0})
         recorder.writer.flush()
-        return note | {"settling": settling}
+        return note | {"settling": settling, "is_partial": is_cut or bool(call.partial)}
 
     def _is_deliberate(self, error: BaseException) -> bool:
         """Whether the product raised it with a statement, as opposed to an operation that failed."""

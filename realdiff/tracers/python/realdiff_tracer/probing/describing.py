@@ -14,6 +14,7 @@ from .naming import attribute_name, codes_in, functions_in, import_file, is_publ
 from .recipes import Recipes, initialiser_of, parameters_of
 
 _MOST_METHODS, _MOST_CONSTANTS, _LONGEST_CONSTANT = 12, 64, 200
+_CLOCKS = frozenset(["today", "now", "utcnow"])
 _NAME_LOADS = ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_NAME")
 
 
@@ -34,6 +35,7 @@ class Describer:
         constants = [found for code in codes for found in _constants(code, spaces)]
         return {
             "lines": sorted({line for code in codes for line in _lines_of(code)}),
+            "reads_date": any(not _CLOCKS.isdisjoint(code.co_names) for code in codes),
             "constants": [[line, recipe] for line, each in constants if (recipe := self._recipes.of(each))],
         }
 
