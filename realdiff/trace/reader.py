@@ -71,6 +71,8 @@ class TraceReader:
             more = self._read(runners=True)
             # Whatever a child wrote before its test ended is on disk by now.
             while self._read(runners=False):
+                # A new file may turn out to be a runner's, whose rest is for the next turn.
+                more = True
                 await anyio.lowlevel.checkpoint()
             ended, self._ended = self._ended, []
             for test in ended:
