@@ -29,7 +29,7 @@ class Witness:
         for call in calls:
             secret_result, hidden = self._secrecy(call.member)
             for encoded in map(bytes, (call.inputs, call.outcome, call.effects, *call.yields)):
-                if encoded and (secret_result or hidden or redactor.hint.search(encoded)):
+                if encoded and (secret_result or hidden or redactor.is_worth_learning(encoded)):
                     key = (hash(encoded), secret_result, hidden)
                     if key not in seen:
                         seen.add(key)

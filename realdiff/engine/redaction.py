@@ -53,10 +53,15 @@ class Redactor:
         for name, value in (environment or {}).items():
             if self.is_secret_name(name) and name not in ("PWD", "OLDPWD") and len(value) >= _SHORTEST_EMBEDDED:
                 self._learn(value)
-        hints = ["pass", "pwd", "token", "secret", "ssn", "email", "auth", "credential", "key", "://", "Bearer"]
+        hints = ["pass", "pwd", "token", "secret", "ssn", "email", "auth", "credential", "://", "Bearer"]
         hints += [words[0] for words in self._names] + [name.rpartition(".")[2].strip("*") for name in self._types]
-        self.hint = re.compile("|".join(map(re.escape, hints)).encode(), re.IGNORECASE)
-        """Finds every encoded value that is worth learning from."""
+        self._hints = [hint.encode().lower() for hint in hints]
+
+    def is_worth_learning(self, encoded: bytes) -> bool:
+        """Searches for plain bytes, which is many times faster than a pattern that ignores case."""
+        text = encoded.lower()
+        is_key = b"key" in text and any(word.encode() in text for word in _KEY_QUALIFIERS)
+        return is_key or any(hint in text for hint in self._hints)
 
     def _is_secret_name(self, name: str) -> bool:
         if len(name) > 100:
@@ -105,7 +110,7 @@ class Redactor:
         """Most nodes come round again and again, and name nothing secret."""
         hinted = {0}
         for number, encoded in enumerate(map(bytes, value.lines)):
-            if encoded not in self._harmless and self.hint.search(encoded):
+            if encoded not in self._harmless and self.is_worth_learning(encoded):
                 # A name in bytes is a node of its own, and what it names is in another.
                 if encoded.startswith(b'["text"'):
                     return range(len(value.lines))
