@@ -5,6 +5,9 @@ branding:
   color: blue
 
 inputs:
+  mode:
+    description: compare, or observe to only list the affected tests in the job's summary.
+    default: compare
   repo:
     description: The checkout. It needs the full history (fetch-depth 0).
     default: ${{ github.workspace }}
@@ -80,7 +83,7 @@ runs:
     # Pull requests can read the caches of their base branch.
     - id: warm
       name: Warm the cache
-      if: github.event_name == 'push' && inputs.cache-dir != ''
+      if: inputs.mode != 'observe' && github.event_name == 'push' && inputs.cache-dir != ''
       shell: bash
       env:
         REALDIFF_BIN: ${{ steps.install.outputs.bin }}
@@ -94,7 +97,7 @@ runs:
 
     - id: compare
       name: Compare
-      if: github.event_name != 'push'
+      if: inputs.mode != 'observe' && github.event_name != 'push'
       shell: bash
       env:
         REALDIFF_BIN: ${{ steps.install.outputs.bin }}
@@ -105,7 +108,11 @@ runs:
         REALDIFF_INPUT_RETENTION: ${{ inputs.cache-retention }}
         REALDIFF_INPUT_STRICT: ${{ inputs.strict }}
         REALDIFF_INPUT_POST: ${{ inputs.post }}
+        REALDIFF_INPUT_MODE: ${{ inputs.mode }}
       run: |
+        if [ "$REALDIFF_INPUT_MODE" != compare ]; then
+          echo "::error::realdiff: the input mode takes compare or observe."; exit 3
+        fi
         for flag in "$REALDIFF_INPUT_STRICT" "$REALDIFF_INPUT_POST"; do
           case "$flag" in
             [Tt]rue | TRUE | [Ff]alse | FALSE) ;;
@@ -134,6 +141,33 @@ runs:
         PYTHON
         case "$REALDIFF_INPUT_POST" in [Ff]*) exit $((code > 1 ? code : 0)) ;; esac
 
+    # Never fails the job. On a push it only makes the map that pull requests into that branch will need.
+    - id: observe
+      name: List the affected tests
+      if: inputs.mode == 'observe'
+      shell: bash
+      env:
+        REALDIFF_BIN: ${{ steps.install.outputs.bin }}
+        REALDIFF_INPUT_REPO: ${{ inputs.repo }}
+        REALDIFF_INPUT_WORK: ${{ inputs.work }}
+        REALDIFF_INPUT_CACHE: ${{ inputs.cache-dir }}
+      run: |
+        options=(--format markdown --work "$REALDIFF_INPUT_WORK")
+        if [ -n "$REALDIFF_INPUT_CACHE" ]; then options+=(--cache-dir "$REALDIFF_INPUT_CACHE"); fi
+        summary=$GITHUB_STEP_SUMMARY
+        if [ "$GITHUB_EVENT_NAME" != push ]; then
+          options+=(--ci=github)
+        elif [ -n "$REALDIFF_INPUT_CACHE" ]; then
+          options+=(--base HEAD --pr HEAD --refresh)
+          summary=/dev/null
+        else
+          exit 0
+        fi
+        if ! env -u GITHUB_TOKEN "$REALDIFF_BIN/realdiff" affected "$REALDIFF_INPUT_REPO" "${options[@]}" >> "$summary"; then
+          echo "::warning::realdiff could not list the affected tests."
+          printf '### realdiff: No answer\n\nAny test may be affected. The log of this step has the cause.\n' >> "$summary"
+        fi
+
     - id: save
       if: inputs.cache-dir != ''
       uses: actions/cache/save@v4
@@ -143,7 +177,7 @@ runs:
 
     - id: post
       name: Comment on the pull request
-      if: github.event_name != 'push' && inputs.post == 'true'
+      if: inputs.mode != 'observe' && github.event_name != 'push' && inputs.post == 'true'
       shell: bash
       env:
         REALDIFF_BIN: ${{ steps.install.outputs.bin }}

@@ -187,6 +187,26 @@ async def detect(repo: Path) -> None:
 
 @realdiff.command()
 @repo_argument
+@click.option("--ci", type=CI_SYSTEMS, help="Also write a workflow for this CI system.")
+@click.option("--hook", is_flag=True, help="Also write a pre-push hook that runs `realdiff check`.")
+@click.option("--mcp", is_flag=True, help="Also add the MCP server, and an instruction for coding agents.")
+async def init(repo: Path, ci: Any, hook: bool, mcp: bool) -> None:
+    """Write the detected configuration. Overwrites nothing."""
+    from realdiff.cli.initialising import initialise
+
+    await initialise(repo, ci, hook, mcp)
+
+
+@realdiff.command()
+async def mcp() -> None:
+    """Serve coding agents over standard input and output."""
+    from realdiff.cli.serving import serve
+
+    await serve()
+
+
+@realdiff.command()
+@repo_argument
 @click.option("--target", required=True, metavar="REF", help="The commit that changes will branch from.")
 @run_options
 async def warm(target: str, **given: Any) -> int:

@@ -1,0 +1,1 @@
+"""What `realdiff init` writes into a repository."""
