@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from realdiff.languages.java.grammar import LITERALS, annotations, elements, field_text, find_all
+from realdiff.languages.java.grammar import LITERALS, annotations, elements, field_text, find_all, spelled
 from realdiff.languages.syntax.grammar import Assertion, text_of
 
 _CHECK = re.compile(r"(assert|expect|verify|check)([A-Z]\w*)?|then")
@@ -79,3 +79,15 @@ def _constants_in(nodes: list[Node]) -> list[str]:
     """Classes and the constants of enums are values in themselves."""
     names = (each for node in nodes for each in find_all(node, "identifier", "type_identifier"))
     return [text_of(each) for each in names if text_of(each)[0].isupper()]
+
+
+def table_rows(test: Node, providers: list[Node]) -> list[tuple[str, ...]]:
+    """The cells of each row that a parameterized test is given, as they are written."""
+    rows = []
+    if table := annotations(test).get("CsvSource"):
+        lines = (line for each in find_all(table, "string_literal") for line in text_of(each).strip('"').splitlines())
+        rows += [tuple(cell.strip() for cell in re.split(r"[,|;]", line)) for line in lines]
+    for provider in providers:
+        for row in find_all(provider, "argument_list", "array_initializer"):
+            rows.append(tuple(spelled([cell]) for cell in elements(row)))
+    return rows

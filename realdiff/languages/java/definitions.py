@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from realdiff.languages.java.assertions import assertions
+from realdiff.languages.java.assertions import assertions, table_rows
 from realdiff.languages.java.grammar import (
     LITERALS,
     annotations,
@@ -40,6 +40,8 @@ class Method(Definition):
     compiled_name: str = ""
     """Empty for a lambda."""
     types: Sequence[str] = ()
+    rows: Sequence[tuple[str, ...]] = ()
+    """Those of a parameterized test."""
 
 
 def parse(content: bytes, is_test: bool) -> Source:
@@ -150,22 +152,26 @@ class _Type:
             return Definition("function", name, node)
         is_constructor = node.type in _CONSTRUCTORS
         is_set_up = is_constructor or own_name in ("setUp", "tearDown") or any(map(_SET_UP.fullmatch, marks))
+        providers = self._providers(node) if self._is_test else []
         return Method(
             "member",
             name,
             node,
-            context=spelled(self._providers(node)) if self._is_test else "",
+            context=spelled(providers),
             parameters=[name for name, _ in given],
             automatic=self._is_test and is_set_up,
             owner=self._name if self._is_named else "",
             compiled_name="<init>" if is_constructor else own_name,
             types=types,
+            rows=table_rows(node, providers),
         )
 
     def _providers(self, test: Node) -> list[Node]:
         """The methods and fields that its annotations name in strings, which give it its rows."""
         strings = (each for mark in annotations(test).values() for each in find_all(mark, "string_fragment"))
         names = {word for each in strings for word in re.findall(r"^[\w$]+$|(?<=#)[\w$]+", text_of(each))}
+        if "MethodSource" in annotations(test) and not names:
+            names.add(field_text(test, "name"))
         found = []
         for part in self._parts if names else ():
             known_as = [field_text(each, "name") for each in (part, *_declarators(part))]

@@ -1,11 +1,10 @@
 """What an edit of a Java project reaches by ways that no probe sees."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
-from realdiff.edits.model import Edits, TestEdits
-from realdiff.edits.source import last_name
+from realdiff.edits.model import Edits
 from realdiff.errors import RefusalError
 from realdiff.languages.java.layout import OTHER_LANGUAGES, is_build_output
 from realdiff.languages.java.listing import Listing
@@ -41,17 +40,3 @@ def changed_libraries(base: set[Path], change: set[Path]) -> list[str]:
         for name in names
         if old.get(name) != new.get(name)
     ]
-
-
-def add_users_of_edited_tests(tests: TestEdits, files: list[str], read: Callable[[str], str]) -> None:
-    """A class of tests may also be the parent, or the helper, of another."""
-    waiting = sorted(tests.files | tests.whole_files)
-    words = {file: set(re.findall(r"[\w$]+", read(file))) for file in files} if waiting else {}
-    while waiting:
-        edited = waiting.pop()
-        names = {last_name(name) for name in tests.inputs if name.startswith(f"{edited}::")}
-        for file, used in words.items():
-            is_user = Path(edited).stem in used and (edited in tests.whole_files or not names.isdisjoint(used))
-            if is_user and file != edited and file not in tests.whole_files:
-                tests.whole_files.add(file)
-                waiting.append(file)

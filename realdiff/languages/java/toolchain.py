@@ -19,7 +19,8 @@ from realdiff.languages.instrumented.toolchain import InstrumentedToolchain
 from realdiff.languages.java import definitions, layout
 from realdiff.languages.java.agent import Agent, build_agent
 from realdiff.languages.java.build_tool import BuildTool
-from realdiff.languages.java.indirect_edits import add_build_edits, add_users_of_edited_tests
+from realdiff.languages.java.edited_tests import add_edited_rows, add_users
+from realdiff.languages.java.indirect_edits import add_build_edits
 from realdiff.languages.java.launching import Relocated, own_options
 from realdiff.languages.java.listing import Listing, build_and_list
 from realdiff.languages.java.planning import Names, settings_of, sources_of
@@ -97,9 +98,14 @@ class JavaToolchain(InstrumentedToolchain):
     def add_indirect_edits(self, edits: Edits) -> None:
         add_build_edits(edits, self._listings)
         super().add_indirect_edits(edits)
-        tree = self._listings.get("change", self._listings["base"]).tree
+        trees = {side: listing.tree for side, listing in self._listings.items()}
+        for file in filter(self.is_source, edits.tests.files):
+            if all((tree / file).is_file() for tree in trees.values()):
+                sides = {side: self.source(file, (tree / file).read_bytes()) for side, tree in trees.items()}
+                add_edited_rows(edits.tests, file, sides)
+        tree = trees.get("change", trees["base"])
         tests = [file for file in self.files if self.holds_tests(file) and (tree / file).is_file()]
-        add_users_of_edited_tests(edits.tests, tests, lambda file: (tree / file).read_text(errors="replace"))
+        add_users(edits.tests, tests, lambda file: (tree / file).read_text(errors="replace"))
 
     async def run(self, launch: Launch) -> int:
         plan, side = launch.plan, launch.side

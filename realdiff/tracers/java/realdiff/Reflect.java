@@ -127,14 +127,28 @@ final class Reflect {
         try {
             MethodHandle method = (MethodHandle) KNOWN.get(ancestor).get("super." + name);
             if (method == null) {
-                MethodHandles.Lookup trusted = (MethodHandles.Lookup) staticField(MethodHandles.Lookup.class, "IMPL_LOOKUP");
-                method = trusted.findSpecial(ancestor, name, MethodType.methodType(result), ancestor);
+                method = trusted().findSpecial(ancestor, name, MethodType.methodType(result), ancestor);
                 KNOWN.get(ancestor).put("super." + name, method);
             }
             return method.invoke(target);
         } catch (Throwable error) {
             throw sneak(error);
         }
+    }
+
+    /** For a class whose methods cannot be listed, because some name a library that is optional. */
+    @SuppressWarnings("unchecked")
+    static <T> T callTyped(Object target, String name, String descriptor, Object... arguments) {
+        try {
+            MethodType type = MethodType.fromMethodDescriptorString(descriptor, target.getClass().getClassLoader());
+            return (T) trusted().findVirtual(target.getClass(), name, type).bindTo(target).invokeWithArguments(arguments);
+        } catch (Throwable error) {
+            throw sneak(error);
+        }
+    }
+
+    private static MethodHandles.Lookup trusted() {
+        return (MethodHandles.Lookup) staticField(MethodHandles.Lookup.class, "IMPL_LOOKUP");
     }
 
     static boolean isJdk(Class<?> type) {

@@ -1,6 +1,7 @@
 package realdiff;
 
 import static realdiff.Reflect.call;
+import static realdiff.Reflect.callTyped;
 
 import java.io.File;
 import java.io.IOException;
@@ -33,8 +34,11 @@ final class TestNg implements Frameworks.Run {
 
     TestNg(Object suite) {
         this.suite = suite;
-        runners = Reflect.field(suite, Reflect.slot(suite.getClass(), "testRunners") == null ? "m_testRunners" : "testRunners");
-        for (Object runner : runners) methods.addAll(List.of(Reflect.<Object[]>call(runner, "getAllTestMethods")));
+        runners = (List<?>) Reflect.UNSAFE.getReference(suite, Reflect.UNSAFE.objectFieldOffset(suite.getClass(), "testRunners"));
+        for (Object runner : runners) {
+            Object[] found = callTyped(runner, "getAllTestMethods", "()[Lorg/testng/ITestNGMethod;");
+            methods.addAll(List.of(found));
+        }
         // TestNG finds the methods of a class in no fixed order, and sorts them only to run them.
         methods.sort(java.util.Comparator.comparing(TestNg::nameOf));
         for (Object method : methods) cases.put(method, Case.of(classOf(method), call(method, "getMethodName"), false, loader));
@@ -61,12 +65,12 @@ final class TestNg implements Frameworks.Run {
 
     @Override
     public void list() {
-        String xml = TOOLS_SELECTOR.matcher(call(call(suite, "getXmlSuite"), "toXml")).replaceAll("");
+        String xml = TOOLS_SELECTOR.matcher(call(callTyped(suite, "getXmlSuite", "()Lorg/testng/xml/XmlSuite;"), "toXml")).replaceAll("");
         // A suite's children are listed by themselves.
         xml = xml.replaceAll("(?s)<suite-files>.*?</suite-files>|<!DOCTYPE[^>]*>", "");
         Map<String, String> listeners = new HashMap<>();
         for (Object runner : runners) {
-            for (Object each : Reflect.<List<?>>call(runner, "getTestListeners")) {
+            for (Object each : Reflect.<List<?>>callTyped(runner, "getTestListeners", "()Ljava/util/List;")) {
                 if (!TOOLS.matcher(each.getClass().getName()).matches()) listeners.put(each.getClass().getName(), "");
             }
         }
@@ -76,19 +80,20 @@ final class TestNg implements Frameworks.Run {
     @Override
     public void execute() {
         Set<Object> wanted = withDependencies();
-        Tests.collect(wanted.stream().filter(method -> !hasRows(method)).map(cases::get).filter(Case::isSelected).toList());
+        List<Case> certain = methods.stream().filter(method -> !hasRows(method)).map(cases::get).filter(Case::isSelected).toList();
+        Tests.collect(certain);
         ClassLoader own = suite.getClass().getClassLoader();
         Class<?>[] roles = List.of("ITestListener", "IConfigurationListener2", "IMethodInterceptor").stream()
                 .map(role -> roleOf(role, own))
                 .toArray(Class<?>[]::new);
         Object listener = Proxy.newProxyInstance(own, roles, (self, method, arguments) -> answer(self, method, arguments, wanted));
         for (Object runner : runners) {
-            call(runner, "addTestListener", listener);
-            callPrivate(runner, "addConfigurationListener", listener);
-            callPrivate(runner, "addMethodInterceptor", listener);
+            for (String role : List.of("TestListener", "ConfigurationListener", "MethodInterceptor")) {
+                callTyped(runner, "add" + role, "(Lorg/testng/I" + role + ";)V", listener);
+            }
         }
-        call(suite, "run");
-        Tests.finishGroup(wanted.stream().filter(method -> !hasRows(method)).map(cases::get).filter(Case::isSelected).toList(), null, Tests.SKIPPED, null);
+        callTyped(suite, "run", "()V");
+        Tests.finishGroup(certain, null, Tests.SKIPPED, null);
     }
 
     private static Class<?> roleOf(String name, ClassLoader loader) {
@@ -97,16 +102,6 @@ final class TestNg implements Frameworks.Run {
         } catch (ClassNotFoundException error) {
             return Reflect.type("org.testng." + name.replace("2", ""), loader);
         }
-    }
-
-    private static void callPrivate(Object target, String name, Object argument) {
-        for (Method method : target.getClass().getDeclaredMethods()) {
-            if (method.getName().equals(name)) {
-                Reflect.invoke(method, target, argument);
-                return;
-            }
-        }
-        throw new NoSuchMethodError(name);
     }
 
     private static boolean hasRows(Object method) {
