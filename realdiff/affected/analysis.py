@@ -59,10 +59,16 @@ class Analysis:
             opened = file_edits.follow_opened(impact, path, comes_or_goes)
             if subject.toolchain.is_source(path):
                 sources.append(EditedSource(impact, path, await read_source(subject, "change", path)))
+                if self._map.is_probed or impact.units_in(path):
+                    impact.incidental |= opened
+                else:
+                    # It may be a test's input, or another program's.
+                    file_edits.follow_data(impact, path, opened)
                 # What no test loads may still steer the build, or declare dependencies.
                 self._needs_builds |= self._map.generates_files and not impact.units_in(path)
                 self.edits_dependencies |= posixpath.basename(path) == "setup.py"
             elif subject.toolchain.is_project_file(path):
+                impact.incidental |= opened
                 await self._manifest(path)
             else:
                 await self._data(path, opened, comes_or_goes)

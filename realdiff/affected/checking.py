@@ -8,6 +8,7 @@ from realdiff.affected.bench import UNKNOWN_LIMIT
 from realdiff.affected.mapping import redactor_for, shown_id
 from realdiff.affected.results import Checked, Failure
 from realdiff.affected.session import Session, open_session
+from realdiff.comparison.reach import Reached
 from realdiff.comparison.rounds import LIMIT_FACTOR
 from realdiff.errors import RefusalError
 from realdiff.events import Event
@@ -75,6 +76,13 @@ async def _concluded(session: Session, ended: list[TestTrace]) -> Checked:
         failed=[failure(trace) for trace in tests if trace.failed],
         skipped=ids("skipped", "xfailed"),
         left_out=len(left_out),
-        saved_seconds=sum(known[test].seconds for test in left_out),
+        saved_seconds=sum(known[test].seconds for test in left_out) * _share_without_tracing(known, tests),
         notes=session.notes,
     )
+
+
+def _share_without_tracing(known: dict[str, Reached], tests: list[TestTrace]) -> float:
+    """The map's times include the tracer's cost, which the tests that have now run without it show."""
+    pairs = [(trace.seconds, known[key].seconds) for trace in tests if (key := key_of(trace.id)) in known]
+    plain, traced = sum(pair[0] for pair in pairs), sum(pair[1] for pair in pairs)
+    return min(plain / traced, 1.0) if traced else 1.0

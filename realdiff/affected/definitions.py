@@ -16,6 +16,8 @@ from realdiff.edits.source import last_name
 from realdiff.trace.plan import key_of
 
 key = lru_cache(maxsize=1 << 16)(key_of)
+CALLS = key("(")
+"""Among the words of a value that is made with a call."""
 
 _WORD = re.compile(r"(?!\d)[\w$]+")
 # Each kind of quote on its own, as an apostrophe or a lifetime may stand beside a string.
@@ -23,6 +25,8 @@ _QUOTED = [re.compile(rf"{quote}([^{quote}\n]{{1,300}})(?={quote})") for quote i
 _PROSE = re.compile(r'''^[ \t]*(?:r?"""(?s:.*?)"""|r?\'\'\'(?s:.*?)\'\'\'|(?:#(?!\[)|//(?!go:)).*)''', re.MULTILINE)
 _SCRIPT_BLOCK = re.compile(r"^if __name__ ==.*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)
 _IMPORTING = re.compile(r"^.*\b(?:import|require|use|from)\b.*$", re.MULTILINE)
+_RECEIVER = re.compile(r"(?<![\w$])([\w$]+)(?=(?:\.[\w$]+)+\()")
+_EXAMPLE = re.compile(r"(?:>>>|\.\.\.) .*")
 _CONDITION = re.compile(r"^\s*(?:if|elif|except)\b", re.MULTILINE)
 _BOUND = re.compile(r"(?<![\w$])([\w$]+)\s*(?::[^=\n]*)?[-+*|]?=(?!=)|\b(?:as|for|def|class) ([\w$]+)")
 _WRITTEN = re.compile(
@@ -46,7 +50,7 @@ class Definition(Struct, array_like=True, gc=False):
     stands_alone: bool = False
     """A value that is made from no other, or a member that takes no arguments."""
     binds: tuple[str, ...] = ()
-    """Keys of the names that a statement assigns, or whose values a member appears to change."""
+    """Keys of the names that it appears to assign, or whose values it may change."""
     origin: frozenset[str] = frozenset()
     """Keys of the words of an import."""
 
@@ -62,6 +66,8 @@ class SourceFile(Struct, array_like=True):
     definitions: tuple[Definition, ...] = ()
     imports: frozenset[str] = frozenset()
     """Keys of the words on every line that may import something."""
+    examples: str = ""
+    """A digest of its doctests' code."""
     words: frozenset[str] = frozenset()
     """Keys of all of its words, kept only if it holds a test that has no definition, as a doctest has none."""
 
@@ -108,7 +114,12 @@ def describe(outline: Outline, content: bytes, is_test: bool) -> SourceFile:
         definitions.append(Definition("", "condition", "", words_in(unclaimed), is_test))
     imports = words_in("\n".join(_IMPORTING.findall(text))).union(*(each.origin for each in definitions))
     digest = outline.digest + (outline.tests.digest if outline.tests else "")
-    return SourceFile(digest, outline.error, outline.documentation, tuple(definitions), frozenset(imports))
+    examples = key(examples_in(text))
+    return SourceFile(digest, outline.error, outline.documentation, tuple(definitions), frozenset(imports), examples)
+
+
+def examples_in(text: str) -> str:
+    return "\n".join(_EXAMPLE.findall(text)) if ">>>" in text else ""
 
 
 def _blanked(found: re.Match[str]) -> str:
@@ -139,11 +150,14 @@ def _definition(name: str, part: Part, lines: list[str], is_test: bool) -> Defin
         found.stands_alone = part.kind == "value" and set(part.uses) <= {short}
         if part.kind == "statement":
             found.binds = _names_matching(_BOUND, text) + _names_matching(_WRITTEN, text)
+        elif part.kind == "value" and re.search(r"[\w\])]\(", text):
+            found.words.add(CALLS)
+            found.binds = _names_matching(_RECEIVER, text)
     return found
 
 
 def _names_matching(pattern: re.Pattern[str], text: str) -> tuple[str, ...]:
-    return tuple(sorted({key(one or other) for one, other in pattern.findall(text)}))
+    return tuple(sorted({key(found[found.lastindex or 0]) for found in pattern.finditer(text)}))
 
 
 def _header(lines: Iterable[str], name: str) -> Iterator[str]:

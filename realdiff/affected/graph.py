@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, reduce
 from operator import or_
 
-from realdiff.affected.definitions import key
+from realdiff.affected.definitions import SourceFile, key
 from realdiff.comparison.reach import OPENED, Unit
 from realdiff.edits.source import last_name
 
 MODULE = "<module>"
+LOOKUPS = ("getattr", "hasattr", "vars", "globals", "dir", "__dict__", "getmembers")
 _CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor", "<init>")
 
 
@@ -45,6 +46,13 @@ class Graph:
 
     def where(self, is_wanted: Callable[[Unit], object]) -> int:
         return sum(1 << number for number, unit in enumerate(self.units) if is_wanted(unit))
+
+    def bodies(self, files: dict[str, SourceFile]) -> int:
+        """The code of modules and of types."""
+        types = {
+            (file, each.name) for file, source in files.items() for each in source.definitions if each.kind == "type"
+        }
+        return self.where(lambda unit: unit.name == MODULE or (unit.file, unit.name) in types)
 
     def naming(self, word: str) -> int:
         if word not in self._naming:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from realdiff.affected.definitions import Definition, key, path_key, stem_of
-from realdiff.affected.graph import MODULE, Graph, call_names, numbers_in, union
+from realdiff.affected.definitions import CALLS, Definition, key, path_key, stem_of
+from realdiff.affected.graph import LOOKUPS, MODULE, Graph, call_names, numbers_in, union
 from realdiff.affected.maps import TestMap
 from realdiff.affected.picks import Cause, Picks
 from realdiff.comparison.reach import OPENED, Unit
@@ -31,6 +31,12 @@ class _Word:
     """It stands for a call made while loading, which matters only to what is made then."""
 
 
+def _is_inside(unit: Unit, each: Definition) -> bool:
+    is_anonymous = unit.name.endswith(">") and unit.name != MODULE and "<locals>" not in unit.name
+    holds_code = each.kind == "value" and not each.words.isdisjoint(map(key, ("lambda", "for", "func", "function")))
+    return unit.name.startswith(f"{each.name}.") or (is_anonymous and holds_code)
+
+
 class Impact:
     def __init__(self, found: TestMap, toolchain: Toolchain) -> None:
         self.map, self.toolchain = found, toolchain
@@ -41,11 +47,19 @@ class Impact:
         self._waiting: deque[tuple[_Word, Cause]] = deque()
         self._seen: set[object] = set()
         self._loaded_otherwise = 0
+        self.incidental = 0
+        """Files that were opened for a traceback or by the runner, and so reach no other test."""
         self._carriers = list(found.carriers)
 
     @cached_property
     def definitions(self) -> list[tuple[str, Definition]]:
-        return [(file, each) for file, source in self.map.files.items() for each in source.definitions]
+        """Without those of files that are known not to load."""
+        loaded = (
+            self.map.files if self.map.is_probed else {unit.file for unit in self.graph.units if unit.name != OPENED}
+        )
+        return [
+            (file, each) for file, source in self.map.files.items() if file in loaded for each in source.definitions
+        ]
 
     @cached_property
     def values(self) -> dict[str, str]:
@@ -55,9 +69,8 @@ class Impact:
 
     @cached_property
     def bodies(self) -> int:
-        """The code of modules and types. Their definitions say more exactly what it makes from what."""
-        types = {(file, each.name) for file, each in self.definitions if each.kind == "type"}
-        return self.graph.where(lambda unit: unit.name == MODULE or (unit.file, unit.name) in types)
+        """Their definitions say more exactly than they do what is made from what."""
+        return self.graph.bodies(self.map.files)
 
     @cached_property
     def scripts(self) -> int:
@@ -100,9 +113,21 @@ class Impact:
         self._loaded_otherwise |= fresh
         for number in numbers_in(fresh):
             self.picks.asks_runner = True
-            for name in call_names(self.graph.units[number].name):
+            unit = self.graph.units[number]
+            names = call_names(unit.name)
+            if unit.name != OPENED and not self.graph.naming(key(last_name(unit.name))) & self.at_load & ~self.bodies:
+                # Unless a definition calls it, it was looked up on an object of its type, or in a registry.
+                names += [*unit.name.split(".")[:-1], *LOOKUPS * self._is_unnamed(unit)]
+                for each in self.map.files[unit.file].definitions if unit.file in self.map.files else ():
+                    if each.name == unit.name and each.kind == "function" and each.automatic:
+                        self.hit(unit.file, each, cause)
+            for name in names:
                 self._enqueue(_Word(key(name), None, at_load=True, is_call=True), cause.through(name))
         self._taint_written(fresh, cause)
+
+    def _is_unnamed(self, unit: Unit) -> bool:
+        users = (each for _, each in self.users(key(unit.name)) if each.kind != "member")
+        return unit.name.isidentifier() and not any(users)
 
     def _taint_written(self, callers: int, cause: Cause) -> None:
         for number in numbers_in(self.graph.below(callers, self.at_load & ~self.bodies)):
@@ -113,16 +138,21 @@ class Impact:
         while not self.picks.everything:
             while self._waiting and not self.picks.everything:
                 self._spread(*self._waiting.popleft())
-            fed = [each for each in self._carriers if int.from_bytes(each.feeders) & self.picks.units]
+            units = self.picks.units & ~self.incidental
+            fed = [each for each in self._carriers if int.from_bytes(each.feeders) & units]
             if not fed:
                 return
             for carrier in fed:
                 self._carriers.remove(carrier)
-                cause = self.picks.cause_of(int.from_bytes(carrier.feeders))
-                if carrier.file:
-                    self.picks.add_file(carrier.file, cause.through(carrier.name))
+                cause = self.picks.cause_of(int.from_bytes(carrier.feeders) & units)
+                if not carrier.name:
+                    self.picks.add_file(carrier.file, cause.through("its shared set-up"))
                 else:
-                    self.taint(carrier.name, cause, at_load=False)
+                    self.taint(carrier.name, cause, self.scope_of(carrier.file), at_load=False)
+
+    def scope_of(self, test_file: str) -> Files:
+        """Where the names that the tests define in a file can be meant."""
+        return self.importers(test_file) if test_file and self.toolchain.holds_tests(test_file) else None
 
     def _spread(self, word: _Word, cause: Cause) -> None:
         readers = self.graph.naming(word.key)
@@ -139,7 +169,7 @@ class Impact:
             is_traced = each.kind == "member" and not each.is_test and each.name not in self.map.untraced
             is_alias = each.kind in ("member", "value", "import")
             is_near = word.files is None or file in word.files
-            if is_near and not is_traced and (word.at_load or is_alias):
+            if is_near and not is_traced and each.name != "__all__" and (word.at_load or is_alias):
                 self.hit(file, each, cause, word.at_load)
 
     def users(self, word: str) -> Iterator[tuple[str, Definition]]:
@@ -149,10 +179,10 @@ class Impact:
         """The definition was edited, or is made from something that was."""
         if not self._is_new((file, each.identity, at_load)):
             return
-        if at_load and each.kind != "member" and not each.stands_alone:
+        if at_load and each.kind != "member" and (each.is_test or not each.stands_alone):
             self.picks.asks_runner = True
             self._may_fail_to_load(file, cause)
-        files = self.importers(file) if each.is_test and self.toolchain.holds_tests(file) else None
+        files = self.scope_of(file) if each.is_test else None
         if each.kind in ("member", "function"):
             self._hit_code(file, each, cause, files, at_load)
         elif each.kind in ("statement", "condition"):
@@ -188,17 +218,12 @@ class Impact:
             self.taint_key(path_key(stem_of(file)), cause, files, at_load)
         if not at_load:
             return
-        self.affect(self.units_in(file, lambda unit: self._is_inside(unit, each)), cause)
-        if each.is_test and (each.automatic if each.kind == "value" else each.kind == "type" and files is not None):
+        self.affect(self.units_in(file, lambda unit: _is_inside(unit, each)), cause)
+        is_setting = each.kind == "value" and (each.automatic or name.startswith("pytest_"))
+        if each.is_test and (is_setting or (each.kind == "type" and files is not None)):
             self.whole_file(file, cause, is_test=True)
-        elif each.kind == "value" and self.graph.named_by(each.words) & self.at_load & ~self.bodies:
+        elif each.kind == "value" and CALLS in each.words and self._called_at_load(each.words):
             self.side_effects(each, cause)
-
-    def _is_inside(self, unit: Unit, each: Definition) -> bool:
-        is_anonymous = unit.name.endswith(">") and unit.name != MODULE and "<locals>" not in unit.name
-        return unit.name.startswith(f"{each.name}.") or (
-            is_anonymous and each.kind == "value" and not each.stands_alone
-        )
 
     def _hit_statement(self, file: str, each: Definition, cause: Cause) -> None:
         self.whole_file(file, cause, each.is_test)
@@ -211,12 +236,17 @@ class Impact:
 
     def side_effects(self, each: Definition, cause: Cause, more: Collection[str] = ()) -> bool:
         """Follows what its evaluation may store elsewhere. Says whether it names any of the product's code or state."""
-        callees = self.graph.named_by([*each.words, *map(key, more)]) & self.at_load & ~self.bodies
+        callees = self._called_at_load([*each.words, *map(key, more)])
         self._taint_written(callees, cause)
-        receivers = [self.values[word] for word in each.words if word in self.values]
+        receivers = [
+            self.values[word] for word in (each.binds if each.kind == "value" else each.words) if word in self.values
+        ]
         for name in receivers:
             self.taint(name, cause)
         return bool(callees or receivers)
+
+    def _called_at_load(self, words: Iterable[str]) -> int:
+        return self.graph.named_by(words) & self.at_load & ~self.bodies
 
     def whole_file(self, file: str, cause: Cause, is_test: bool) -> None:
         if not self._is_new((file, is_test)):

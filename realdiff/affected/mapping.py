@@ -1,7 +1,6 @@
 """Provides the map of a base: from the store, by updating another commit's, or from a run of the whole suite."""
 
 import os
-import re
 import time
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from realdiff.affected.analysis import Analysis, paths_of, read_source
 from realdiff.affected.bench import UNKNOWN_LIMIT, Bench
 from realdiff.affected.carriers import Flows
 from realdiff.affected.choice import Choice, choose
-from realdiff.affected.definitions import SourceFile, words_in
+from realdiff.affected.definitions import SourceFile, examples_in, words_in
 from realdiff.affected.maps import KnownTest, MapStore, TestMap
 from realdiff.comparison.reach import ReachRecorder, as_bytes
 from realdiff.comparison.subject import Subject
@@ -24,7 +23,6 @@ from realdiff.trace.runs import TestTrace
 # An update keeps what it cannot rule out, so a map grows vaguer with each.
 _MOST_UPDATES = 25
 _CANDIDATES = 4
-_EXAMPLE = re.compile(r"(?:>>>|\.\.\.) .*")
 _UNSTABLE = ("<root>", "<tmp>", "0x...")
 
 
@@ -74,7 +72,9 @@ async def _updated(bench: Bench, store: MapStore, commit: str) -> TestMap | None
             return await _traced(step, "change", earlier, choice)
     except RealdiffError:  # The earlier commit may no longer build.
         return None
-    return replace(earlier, commit=commit, files=await _files(step.subject, "change", earlier))
+    found = replace(earlier, commit=commit, files=await _files(step.subject, "change", earlier))
+    await _add_words_of_strays(found, step.subject, "change")
+    return found
 
 
 async def _files(subject: Subject, side: Side, earlier: TestMap | None) -> dict[str, SourceFile]:
@@ -138,5 +138,5 @@ async def _add_words_of_strays(found: TestMap, subject: Subject, side: Side) -> 
     }
     for file in files:
         text = (await subject.committed.read(side, file) or b"").decode(errors="replace")
-        examples = "\n".join(_EXAMPLE.findall(text)) if ">>>" in text and not found.is_probed else text
+        examples = text if found.is_probed else examples_in(text) or text
         found.files[file] = replace(found.files.get(file, SourceFile()), words=frozenset(words_in(examples)))

@@ -56,7 +56,7 @@ class Checked:
     left_out: int = 0
     seconds: float = 0.0
     saved_seconds: float = 0.0
-    """What the tests that were left out took when the map was made."""
+    """An estimate, from what the tests that were left out took when the map was made."""
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -3,12 +3,11 @@
 from msgspec.structs import replace
 
 from realdiff.affected.definitions import Definition, SourceFile, key, stem_of
-from realdiff.affected.graph import MODULE, call_names
+from realdiff.affected.graph import LOOKUPS, MODULE, call_names
 from realdiff.affected.impact import Impact
 from realdiff.affected.picks import Cause
 from realdiff.edits.source import DOCUMENTATION_READERS, SUBCLASS_READER, last_name
 
-_LOOKUPS = ("getattr", "hasattr", "vars", "globals", "dir", "__dict__", "getmembers")
 _COPIERS = ("copy", "deepcopy", "dict", "list", "set", "sorted", "clone", "Clone", "slice", "structuredClone")
 _CLASS_HOOKS = ("__init_subclass__", "__set_name__")
 
@@ -54,6 +53,7 @@ class EditedSource:
             self._picks.add_strays(file)
         if not self.differs:
             return
+        self._picks.asks_runner |= self._old.examples != self._new.examples
         if self._old.digest and not (impact.map.is_probed or impact.units_in(file)):
             # Nothing loads it, unless it has come to hold tests.
             self._picks.asks_runner |= impact.toolchain.is_test(file)
@@ -117,7 +117,7 @@ class EditedSource:
         impact, file = self._impact, self._file
         owner, _, name = each.name.rpartition(".")
         if owner:
-            impact.affect(impact.naming_any(_LOOKUPS) & impact.units_in(file) & ~impact.bodies, cause)
+            impact.affect(impact.naming_any(LOOKUPS) & impact.units_in(file) & ~impact.bodies, cause)
         is_named = impact.graph.naming(key(name)) & ~impact.bodies or any(impact.users(key(name)))
         if owner and not is_named:
             for outer in owner.split("."):
@@ -135,7 +135,9 @@ class EditedSource:
         )
         if each.kind == "condition" or (is_new and "<locals>" in each.name and not each.is_test):
             return
-        self._picks.asks_runner |= each.is_test or not is_new
+        self._picks.asks_runner |= (
+            each.is_test or not is_new or bool(impact.units_in(file, lambda unit: unit.is_harness))
+        )
         if each.kind == "import":
             self._picks.asks_runner = True
             impact.taint(name, cause, frozenset([file]) if is_new else impact.importers(file))
@@ -168,7 +170,7 @@ class EditedSource:
             return
         impact.taint(name, cause)
         searching = impact.graph.naming(key(stem_of(self._file))) | impact.units_in(self._file)
-        impact.affect(searching & impact.naming_any(_LOOKUPS) & ~impact.bodies, cause)
+        impact.affect(searching & impact.naming_any(LOOKUPS) & ~impact.bodies, cause)
         if each.kind == "value":
             if self._old.digest:
                 self._unnamed_readers(each, cause)

@@ -26,6 +26,9 @@ async def serve() -> None:
             # The SDK's thread that waits for standard input cannot be cancelled.
             os._exit(exit_code)
 
-        stop.action = lambda exit_code: group.start_soon(leave, exit_code)
+        def on_signal(exit_code: int) -> None:
+            group.start_soon(leave, exit_code)
+
+        stop.action = on_signal
         await server_for(runs).run_stdio_async()
         await runs.cancel_all()

@@ -68,6 +68,33 @@ project:
 
     def lookup(n):
         return SQUARES[n]
+  shop/units.py: |
+    from functools import lru_cache
+
+    class Reader:
+        def read(self, unit):
+            return getattr(self, f"read_{unit}")()
+
+        def read_dozen(self):
+            return 12
+
+    DOZEN = Reader().read("dozen")
+
+    def weigh():
+        return 16
+
+    ounces = lru_cache(weigh)
+  tests/test_units.py: |
+    from shop import units
+
+    def test_dozen():
+        assert units.DOZEN == 12
+
+    def test_weighed():
+        assert units.ounces() == 16
+
+    def test_reweighed():
+        assert units.ounces() > 15
   shop/plugins.py: |
     HANDLERS = {}
 
@@ -196,6 +223,9 @@ cases:
   a test's data: {edit: [tests/cases/one.txt, "1", "2"], selects: one}
   a new case: {edit: [tests/cases/two.txt, "", "1"], selects: one two}
   a function that runs on loading: {edit: [shop/tables.py, n * n, n + n], selects: lookup}
+  a method that is looked up on loading: {edit: [shop/units.py, "12", "13"], selects: dozen}
+  a function behind a value that memoises it: {edit: [shop/units.py, "16", "15"], selects: weighed reweighed}
+  a new doctest: {edit: [shop/tables.py, "(n):\n    return S", "(n):\n    '>>> pass'\n    return S"], selects: lookup}
   a function that a late import runs: {edit: [shop/lazy.py, '"hello"', '"hi"'], includes: greeting, spares: add}
   a function that breaks loading: {edit: [shop/tables.py, n * n, n / 0], includes: add lookup truth, spares: early}
   a new handler: {edit: [shop/plugins.py, "@register", "@register\ndef cash():\n    pass\n\n@register"], selects: handlers}
