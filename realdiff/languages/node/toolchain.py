@@ -203,7 +203,9 @@ class NodeToolchain(InstrumentedToolchain):
     async def run(self, launch: Launch) -> int:
         side, table = launch.side, Path(launch.variables["REALDIFF_PROBES"])
         if not table.exists():
-            places = {"originals": str(self._sides[side].tree), "cache": str(self._scratch)}
+            own = self._sides[side]
+            installed = [str(own.installation.folder.resolve())] if own.installation.folder else []
+            places = {"originals": str(own.tree), "cache": str(self._scratch), "installed": installed}
             tests = {"titles": self._titles, "dataReaders": self._data_readers(side, launch.plan.focus)}
             write_atomically(table, msgspec.json.encode({**self._rewritings[side].table, **places, **tests}))
         if launch.plan.mode != "plain":

@@ -186,7 +186,7 @@ cases:
       exports.shop = () => ({ price: core.pricer() });
     test: |
       test('it', () => assert.ok(app.shop().price(100)));
-    unexpected: [shop]
+    unexpected: [anonymous, shop]
     shows: ["2 -> 3"]
   paged:
     why: An array may have fields too.

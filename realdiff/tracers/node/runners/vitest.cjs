@@ -39,6 +39,9 @@ function pickFiles(specifications) {
 }
 
 function configure(vitest) {
+  const { installed } = plan.probes();
+  // For a simulated browser Vite reads only what is in the project, and the packages lie outside it.
+  for (const project of vitest.projects) (project.vite ?? project.server).config.server.fs.allow.push(...installed);
   const projects = new Set(vitest.projects.map((project) => project.config));
   for (const config of projects) {
     config.runner = writeRunner(config, vitest.version ?? "1.0");

@@ -28,7 +28,10 @@ def verdict(kind: str, status: int, output: str) -> tuple[str, str]:
             return "skipped", ""
     if (status != 0) == (kind == "should_panic"):
         return "passed", ""
-    reasons = [*_COMPLAINT.findall(output), *(f"{' '.join(text.split())} (at {place})" for place, text in _PANIC.findall(output))]
+    reasons = [
+        *_COMPLAINT.findall(output),
+        *(f"{' '.join(text.split())} (at {place})" for place, text in _PANIC.findall(output)),
+    ]
     return "failed", reasons[-1] if reasons else "it did not panic" if status == 0 else output[-500:].strip()
 
 
