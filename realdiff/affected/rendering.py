@@ -1,7 +1,7 @@
 """The answers of `affected` and `check`, for a terminal and in Markdown."""
 
 from realdiff.affected.results import Affected, Checked
-from realdiff.report.terminal import Line
+from realdiff.report.lines import Line
 from realdiff.report.text import counted
 
 _MOST_FAILURES, _MESSAGE_LINES = 20, 4

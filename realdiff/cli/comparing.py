@@ -28,6 +28,7 @@ from realdiff.git.request import Request
 from realdiff.git.watch import wait_for_edit
 from realdiff.options import Options, ProbeOptions
 from realdiff.report import pinned_tests, terminal
+from realdiff.report.lines import Line
 from realdiff.report.progress import progress_on
 from realdiff.report.text import safe_json
 from realdiff.report.timeline import timeline
@@ -177,7 +178,7 @@ def _print(findings: Findings, outputs: Outputs) -> None:
         write_json(findings.to_json().decode())
     elif findings.status == "analyzed" or findings.members or findings.probe:
         lines = terminal.report(findings)
-        lines += [terminal.Line("", "`realdiff show 1` has a finding in full.")] * bool(findings.members)
+        lines += [Line("", "`realdiff show 1` has a finding in full.")] * bool(findings.members)
         write_lines(lines, sys.stderr if outputs.stdout_is_taken else sys.stdout)
 
 
@@ -203,15 +204,13 @@ async def _watch(options: Options, outputs: Outputs, listeners: list[Listener], 
             if stop.exit_code:
                 group.cancel_scope.cancel()
             elif superseded:
-                write_lines([terminal.Line("", "Files changed; starting again.")], sys.stderr)
+                write_lines([Line("", "Files changed; starting again.")], sys.stderr)
             else:
                 exit_code = _deliver(findings, options, outputs, stop)
                 if stop.has_lost_output:  # Nobody would see the next report either.
                     group.cancel_scope.cancel()
                     return exit_code
-                write_lines(
-                    [terminal.Line(), terminal.Line("Watching for changes. Ctrl-C ends it.", "", "quiet")], sys.stderr
-                )
+                write_lines([Line(), Line("Watching for changes. Ctrl-C ends it.", "", "quiet")], sys.stderr)
     return stop.exit_code
 
 
@@ -223,5 +222,5 @@ async def run_warming(target: str, given: dict[str, Any]) -> int:
     if warmed is None:
         return stop.exit_code or 0
     what = f"Cached what {warmed.tests:,} tests reach" if warmed.tests else "The cache was warm already"
-    write_lines([terminal.Line("", f"{what} for {target} ({warmed.commit[:7]}).")], sys.stdout)
+    write_lines([Line("", f"{what} for {target} ({warmed.commit[:7]}).")], sys.stdout)
     return 0

@@ -6,7 +6,7 @@ from typing import Any
 
 from realdiff.cli.output import write_json, write_lines
 from realdiff.errors import RefusalError
-from realdiff.report.terminal import Line
+from realdiff.report.lines import Line
 from realdiff.report.text import counted
 from realdiff.workspace.control import RunStatus, cancel_run, cleanup, list_runs
 

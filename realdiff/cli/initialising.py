@@ -7,7 +7,7 @@ from pathlib import Path
 from realdiff.cli.output import write_lines
 from realdiff.git.repository import find_root
 from realdiff.git.request import CiSystem
-from realdiff.report.terminal import Line
+from realdiff.report.lines import Line
 from realdiff.setup import files
 
 

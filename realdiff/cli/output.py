@@ -5,15 +5,15 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
-from realdiff.report import terminal
+from realdiff.report.lines import Line, refusal, render
 from realdiff.report.text import safe_json
 
 
-def write_lines(lines: Sequence[terminal.Line], stream: TextIO) -> None:
+def write_lines(lines: Sequence[Line], stream: TextIO) -> None:
     is_terminal = stream.isatty()
     width = (os.get_terminal_size(stream.fileno()).columns or 80) if is_terminal else None
     colour = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    stream.write(terminal.render(lines, width, colour))
+    stream.write(render(lines, width, colour))
     stream.flush()
 
 
@@ -23,4 +23,4 @@ def write_json(document: str) -> None:
 
 
 def complain(cause: str, remedy: str) -> None:
-    write_lines(terminal.refusal(cause, remedy), sys.stderr)
+    write_lines(refusal(cause, remedy), sys.stderr)

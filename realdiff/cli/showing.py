@@ -12,6 +12,7 @@ from realdiff.files import user_cache
 from realdiff.findings import Findings
 from realdiff.git.repository import find_root
 from realdiff.report import terminal
+from realdiff.report.lines import refusal
 from realdiff.report.text import counted, short_name
 
 
@@ -35,7 +36,7 @@ def show_finding(which: str | None, path: Path | None, repo: Path, as_json: bool
     elif number:
         write_lines(terminal.in_full(findings, number), sys.stdout)
     else:
-        refused = terminal.refusal(findings.refusal.reason, findings.refusal.remedy) if findings.refusal else []
+        refused = refusal(findings.refusal.reason, findings.refusal.remedy) if findings.refusal else []
         write_lines([*terminal.report(findings), *refused], sys.stdout)
 
 

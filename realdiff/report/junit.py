@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from realdiff.findings import Findings
 from realdiff.report import outline, terminal
+from realdiff.report.lines import render
 from realdiff.report.text import safe
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
@@ -19,7 +20,7 @@ def document(findings: Findings) -> str:
     for number, member in enumerate(findings.members, 1):
         group, details = (
             f"realdiff.{member.attribution}",
-            terminal.render(terminal.in_full(findings, number), None, False),
+            render(terminal.in_full(findings, number), None, False),
         )
         if rule := member.suppression:
             case = _case(suite, group, member.member_name, "skipped", f"Suppressed by {rule.rule_id}: {rule.reason}")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from realdiff.findings import Cause, Findings, Member, TestChange
 from realdiff.report import terminal
+from realdiff.report.lines import render
 from realdiff.report.text import cause_text, counted, difference_text, short_name
 
 
@@ -54,7 +55,7 @@ def sentence(member: Member) -> str:
 def caveats(findings: Findings, in_brief: bool = False) -> str:
     """What was not seen or was set aside, as safe lines of plain text."""
     lines = [*terminal.blind_spots(findings), *terminal.baseline_lines(findings, in_brief)]
-    return terminal.render(lines, None, False).strip()
+    return render(lines, None, False).strip()
 
 
 def refusal_text(findings: Findings) -> str:

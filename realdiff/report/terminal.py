@@ -1,51 +1,20 @@
 """The report that ends a run. Its words carry the meaning; colour only points."""
 
-import textwrap
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from realdiff.findings import BaselineEntry, Evidence, Findings, Member, TestChange, Tests
+from realdiff.report.lines import Line
 from realdiff.report.probed import is_generated, probe_scope, probe_topics, was_probed
-from realdiff.report.text import cause_text, counted, difference_text, located, path_text, safe, short_name
+from realdiff.report.text import cause_text, counted, difference_text, located, path_text, short_name
 
-_STYLES = {"alarm": "1;31", "warn": "1;33", "good": "1;32", "strong": "1", "quiet": "2", "old": "31", "new": "32"}
 _IN_FULL, _IN_BRIEF, _LISTED, _DIFFERENCES = 6, 12, 5, 3
 _LABEL = 7
 _SHORT_DIFFERENCE = 76
 
 
-@dataclass(frozen=True)
-class Line:
-    lead: str = ""
-    text: str = ""
-    style: str = ""
-    """For the lead."""
-
-
-def render(lines: Sequence[Line], width: int | None, colour: bool) -> str:
-    """With no width, lines are left whole for a log or a program to read."""
-    rows = []
-    for line in lines:
-        lead, text = safe(line.lead), safe(line.text)
-        indent = len(lead) if len(lead) < 20 else 4
-        pieces = [lead + text]
-        if width and len(pieces[0]) > width:
-            pieces = textwrap.wrap(pieces[0], width, subsequent_indent=" " * indent, break_on_hyphens=False)
-        if colour and line.style and pieces[0].startswith(lead):
-            pieces[0] = f"\x1b[{_STYLES[line.style]}m{lead}\x1b[0m{pieces[0][len(lead) :]}"
-        rows += [pieces[0].rstrip(), *map(safe, pieces[1:])]
-    return "\n".join(rows) + "\n"
-
-
 def report(findings: Findings) -> list[Line]:
     lines = [*_heading(findings), *_regressions(findings), *_members(findings), Line(), *blind_spots(findings)]
     return [*lines, *baseline_lines(findings), *_closing(findings)]
-
-
-def refusal(reason: str, remedy: str) -> list[Line]:
-    first, *rest = reason.splitlines() or [""]
-    quoted = [Line("  | ", line, "quiet") for line in rest]
-    return [Line("realdiff: ", first, "alarm"), *quoted, *(Line("  ", line) for line in remedy.splitlines())]
 
 
 def in_full(findings: Findings, number: int) -> list[Line]:
