@@ -4,7 +4,7 @@ REALDIFF_PYTHON names the interpreter of the tests, which needs pytest and pytes
 
 mutations  Seeded edits that break a test: what realdiff and pytest-testmon select, and which failures they miss.
 history    The last commits, each against its parent: how often the whole suite is needed.
-speed      The same edits, timed: a plain run, `affected`, `check` and pytest-testmon.
+speed      Seeded edits, timed: a plain run, `affected`, `check` and pytest-testmon.
 """
 
 import argparse
@@ -21,6 +21,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -40,14 +41,14 @@ def pytest_sessionfinish():
     with open(os.environ["RESULTS"], "w") as file:
         json.dump(seen, file)
 """
-_MEMORY_BYTES, _CPU_SECONDS = 4 << 30, 12
+_MEMORY_BYTES = 4 << 30
 Row = dict[str, Any]
 
 
-def _limit() -> None:
+def _limit(seconds: int) -> None:
     """A mutation may loop for ever."""
     resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
-    resource.setrlimit(resource.RLIMIT_CPU, (_CPU_SECONDS, _CPU_SECONDS + 1))
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
 
 
 class Project:
@@ -77,7 +78,9 @@ class Project:
         command = [os.environ["REALDIFF_PYTHON"], "-m", "pytest", "-p", "results_plugin", "--tb=no", "--maxfail=0"]
         command += ["--continue-on-collection-errors", *arguments]
         env = self.env | {"PYTHONPATH": paths, "RESULTS": str(results), "PYTHONHASHSEED": "0"}
-        done = subprocess.run(command, cwd=self.root, env=env, capture_output=True, preexec_fn=_limit)
+        done = subprocess.run(
+            command, cwd=self.root, env=env, capture_output=True, preexec_fn=partial(_limit, self.options.cpu_seconds)
+        )
         if done.returncode in (-signal.SIGXCPU, -signal.SIGKILL):
             return None
         return (
@@ -101,7 +104,7 @@ class Project:
         return base
 
     def mutations(self, base: Row) -> Iterator[tuple[Mutation, set[str], float]]:
-        """Applies each in turn. Yields those that break a test, with the tests and the seconds of the whole suite."""
+        """Applies each in turn. Yields those that count, with the tests that they break and the suite's seconds."""
         files = [self.root / name for name in self.git("ls-files", self.options.package)]
         sources = [file for file in files if file.suffix == ".py" and "tests" not in file.relative_to(self.root).parts]
         data = [self.root / name for name in (self.git("ls-files", *self.options.data) if self.options.data else ())]
@@ -113,7 +116,8 @@ class Project:
             began = time.monotonic()
             if whole := self.pytest():
                 lost = (test for test in base["collected"] if test.startswith(tuple(whole["unloadable"])))
-                if broken := {*whole["failed"], *lost} - set(base["failed"]):
+                broken = {*whole["failed"], *lost} - set(base["failed"])
+                if broken or self.options.measure == "speed":
                     yield mutation, broken, time.monotonic() - began
             self._write(mutation.file, original)
 
@@ -176,6 +180,7 @@ def main() -> None:
     parser.add_argument("--data", action="append", help="a pathspec of data files to mutate")
     parser.add_argument("--count", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--cpu-seconds", type=int, default=12, help="an edit that makes pytest take longer is dropped")
     options, rows = parser.parse_args(), []
     measure = {"mutations": mutations, "history": history, "speed": speed}[options.measure]
     with tempfile.TemporaryDirectory() as folder:

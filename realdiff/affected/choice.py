@@ -1,5 +1,6 @@
 """Completes the picked tests into a set that can be run on its own."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -10,7 +11,7 @@ from realdiff.comparison.reach import with_preparers
 from realdiff.trace.events import FAILURES
 from realdiff.trace.plan import Selection
 
-_NESTINGS = ("/", " > ")
+_NESTING = re.compile("/| > ")
 
 
 @dataclass
@@ -59,15 +60,18 @@ def choose(found: TestMap, picks: Picks, edits_code: bool, always_run: Sequence[
     for test in with_preparers(found.reach, masks, set(reasons)):
         reasons.setdefault(test, "sets up state that an affected test uses")
     if found.is_probed:
-        _add_parents(found, reasons)
+        _add_family(found, reasons)
     return Choice(reasons, picks.everything, picks.asks_runner, picks.doubtful)
 
 
-def _add_parents(found: TestMap, reasons: dict[str, str]) -> None:
+def _add_family(found: TestMap, reasons: dict[str, str]) -> None:
+    """A test hands its subtests what it has worked out, and none of them runs without it."""
     keys = {known.id: test for test, known in found.tests.items()}
-    for test in list(reasons):
-        for separator in _NESTINGS:
-            name = found.tests[test].id
-            while name := name.rpartition(separator)[0]:
-                if name in keys:
-                    reasons.setdefault(keys[name], "holds an affected test")
+    parents = {
+        test: [keys[name] for nesting in _NESTING.finditer(known.id) if (name := known.id[: nesting.start()]) in keys]
+        for test, known in found.tests.items()
+    }
+    for test in [test for test in parents if not reasons.keys().isdisjoint(parents[test])]:
+        reasons.setdefault(test, "is part of an affected test")
+    for parent in [parent for test in reasons for parent in parents[test]]:
+        reasons.setdefault(parent, "holds an affected test")

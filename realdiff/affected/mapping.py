@@ -36,7 +36,9 @@ def shown_id(redactor: Redactor, test: str) -> str:
     shown = redactor.scrub_id(test)
     if "[" in test and (shown != test or any(mark in test for mark in _UNSTABLE)):
         return test.partition("[")[0]
-    return shown
+    file, separator, title = shown.partition("::")
+    # A title in words may have had values written into it.
+    return file + separator + redactor.scrub(title) if " " in title else shown
 
 
 async def make_map(bench: Bench, store: MapStore, from_scratch: bool) -> TestMap:

@@ -37,7 +37,7 @@ project:
     func TestLookup(t *testing.T) { expect(t, Lookup() == 9) }
     func TestMotto(t *testing.T) { expect(t, Motto() == "cheap") }
 cases:
-  a function: {edit: [money.go, a + b, a - b], selects: add}
+  a function: {edit: [money.go, a + b, a - b], selects: add, fails: add}
   a constant that a test reads: {edit: [money.go, Shown = 5, Shown = 6], selects: shown}
   a function that runs on loading: {edit: [money.go, n * n, n + n], selects: lookup, thorough: true}
   an embedded file: {edit: [motto.txt, cheap, dear], selects: motto, thorough: true}

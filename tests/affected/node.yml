@@ -28,7 +28,11 @@ project:
     test("first", () => { assert.equal(count, 7); });
     test("second", () => { assert.ok(count > 6); });
 cases:
-  a function: {edit: [src/money.js, a + b, a - b], selects: sum}
+  a function: {edit: [src/money.js, a + b, a - b], selects: sum, fails: sum}
+  a function that no test runs:
+    edit: [src/money.js, "function stock", "function spare() {}\nfunction stock"]
+    selects: ""
+    fails: ""
   a constant: {edit: [src/money.js, FEE = 3, FEE = 4], selects: fee}
   a constant that a test reads: {edit: [src/money.js, SHOWN = 5, SHOWN = 6], includes: shown, spares: sum}
   imported data: {edit: [src/rates.json, "25", "19"], selects: tax}

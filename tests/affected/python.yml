@@ -1,5 +1,6 @@
 # One project, and edits to it. An edit is a file, the text to replace and its replacement; with no text to replace, the
 # file is written whole, or deleted. `selects` is the exact set of tests, by their last word, or `all` for the full suite.
+# With `includes` and `spares` it need not be exact. With `fails`, `check` is run too, and those tests must fail.
 project:
   README.md: "# Shop\n"
   pyproject.toml: |

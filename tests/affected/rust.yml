@@ -27,7 +27,7 @@ project:
         fn slogan() { assert_eq!(motto(), "cheap"); }
     }
 cases:
-  a function: {edit: [src/lib.rs, a + b, a - b], selects: sum}
+  a function: {edit: [src/lib.rs, a + b, a - b], selects: sum, fails: sum}
   a constant that a test reads: {edit: [src/lib.rs, "SHOWN: i32 = 5", "SHOWN: i32 = 6"], selects: shown, thorough: true}
   an included file: {edit: [src/motto.txt, cheap, dear], selects: slogan, thorough: true}
   a renamed test: {edit: [src/lib.rs, fn sum, fn total], selects: total, thorough: true}

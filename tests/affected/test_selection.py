@@ -58,6 +58,10 @@ def test_selection(projects, language, case):
     options = realdiff.Options(repo=project.root, cache_dir=project.folder / "maps")
     with mock.patch.dict(os.environ, project.env, clear=True):
         affected = asyncio.run(realdiff.affected_tests(options))
+        if "fails" in case:
+            checked = asyncio.run(realdiff.check(options))
+            assert {last_word(test.id) for test in checked.failed} == set(case["fails"].split()), checked
+            assert len(checked.passed) + len(checked.failed) == len(affected.tests), checked
     selected = {last_word(test.id) for test in affected.tests}
     assert affected.reason
     assert all(test.reason for test in affected.tests)
