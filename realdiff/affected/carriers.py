@@ -75,7 +75,7 @@ class Flows:
 
     def carriers(self, earlier: Iterable[Carrier]) -> list[Carrier]:
         feeders = {(each.name, each.file): int.from_bytes(each.feeders) for each in earlier}
-        for name, file, mask in (*self._of_state(), *self._of_memos(), *self._of_set_up()):
+        for name, file, mask in (*self._of_state(), *self._of_memos(), *self._of_set_up(), *self._of_hooks()):
             feeders[name, file] = feeders.get((name, file), 0) | mask
         return [Carrier(name, as_bytes(mask), file) for (name, file), mask in feeders.items() if mask]
 
@@ -124,3 +124,18 @@ class Flows:
         for test, run in self._masks.items():
             if run & set_up:
                 yield "", self._reach.tests[test].file, self._beneath(set_up, [run])
+
+    def _of_hooks(self) -> Iterator[tuple[str, str, int]]:
+        """Where the tests' code is not traced, what a hook runs once for many is put down to the first of them."""
+        in_tests = [(file, each) for file, source in self._files.items() for each in source.definitions if each.is_test]
+        hooks = [(file, each) for file, each in in_tests if each.kind == "member" and each.automatic]
+        for file, hook in () if self._harness else hooks:
+            if hook.name.endswith("Each"):
+                continue
+            words, count = set(hook.words), 0
+            while count != len(words):
+                count = len(words)
+                words.update(*[each.words for _, each in in_tests if each.name and key(last_name(each.name)) in words])
+            roots = self._graph.named_by(words)
+            own = [run for test, run in self._masks.items() if self._reach.tests[test].file == file]
+            yield "", file, self._beneath(roots, own or [run for run in self._masks.values() if run & roots][:1])

@@ -145,7 +145,9 @@ class Impact:
             for carrier in fed:
                 self._carriers.remove(carrier)
                 cause = self.picks.cause_of(int.from_bytes(carrier.feeders) & units)
-                if not carrier.name:
+                if not carrier.name and self.map.is_probed:
+                    self.whole_file(carrier.file, cause, is_test=True)
+                elif not carrier.name:
                     self.picks.add_file(carrier.file, cause.through("its shared set-up"))
                 else:
                     self.taint(carrier.name, cause, self.scope_of(carrier.file), at_load=False)
