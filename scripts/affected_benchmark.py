@@ -42,6 +42,7 @@ def pytest_sessionfinish():
         json.dump(seen, file)
 """
 _MEMORY_BYTES = 4 << 30
+_MOST_DRAWS = 10_000
 Row = dict[str, Any]
 
 
@@ -108,9 +109,11 @@ class Project:
         files = [self.root / name for name in self.git("ls-files", self.options.package)]
         sources = [file for file in files if file.suffix == ".py" and "tests" not in file.relative_to(self.root).parts]
         data = [self.root / name for name in (self.git("ls-files", *self.options.data) if self.options.data else ())]
-        random = Random(self.options.seed)
-        while True:
-            mutation = draw(random, sources, data)
+        random, seen = Random(self.options.seed), set()
+        for mutation in (draw(random, sources, data) for _ in range(_MOST_DRAWS)):
+            if mutation in seen:
+                continue
+            seen.add(mutation)
             original = mutation.file.read_bytes()
             self._write(mutation.file, mutation.content)
             began = time.monotonic()
