@@ -16,7 +16,8 @@ from realdiff.files import write_atomically
 from realdiff.findings_file import open_findings, read_findings
 from realdiff.git.repository import find_root
 from realdiff.git.request import CiSystem
-from realdiff.report.terminal import Line, baseline_lines
+from realdiff.report.lines import Line
+from realdiff.report.terminal import baseline_lines
 from realdiff.report.text import counted, located, short_name
 
 _MOST_NAMED = 20
