@@ -78,6 +78,15 @@ def test_another_version_of_a_dependency_is_compared(project):
     assert run.findings["dependencies"] == ["ms 2.0.0 -> 2.1.3"]
 
 
+@pytest.mark.thorough
+def test_a_package_that_is_no_workspace_is_installed_too(project):
+    files = {f"client/{name}": text for name, text in SHOP.items()}
+    files["client/src/shop.js"] += "\nrequire('ms');"
+    files["client/package.json"] = manifest(dependencies={"ms": "2.1.3", "top": "file:.."})
+    files |= {"package.json": manifest("npm --prefix client test", name="top"), ".realdiff/config.yml": "workdir: ."}
+    check_cost_is_found(project.sides(files).compare(), "client/src/shop.js")
+
+
 def test_an_edited_code_generator_is_followed(project):
     files = SHOP | {
         "package.json": manifest(scripts={"pretest": "node generate.js"}),

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from realdiff.errors import BuildError
+from realdiff.errors import BuildError, RefusalError
 from realdiff.languages.node.packages import DEPENDENCY_KINDS, LOCKS, MANIFEST, Package, Packages
 from realdiff.scheduler.processes import capture, run_process, tail
 from realdiff.workspace.store import cached
@@ -37,16 +37,22 @@ _VARIABLES = {
 
 @dataclass(frozen=True)
 class Installation:
-    folder: Path | None
-    """Stands for the repository's root. None if there is nothing to install."""
+    folder: Path
+    """Stands for the repository's root."""
     key: str
 
 
 async def install(
     packages: Packages, files: Sequence[str], repo: Path, runtime: str, env: Mapping[str, str], log: Path
-) -> Installation:
+) -> Installation | None:
     if not any(each.dependencies for each in packages.all):
-        return Installation(None, "")
+        return None
+    for path, name in local_dependencies(packages).items():
+        if path.startswith(("/", "../")) or path == "..":
+            raise RefusalError(
+                f"The dependency {name} is at {path}, outside the repository, where neither side has a copy.",
+                "Depend on a published version of it, or move it into the repository.",
+            )
     inputs = dict(_inputs(packages, files, repo))
     digests = [(path, _digest(path, content, packages)) for path, content in sorted(inputs.items())]
     key = sha256(json.dumps([runtime, digests]).encode()).hexdigest()[:24]
@@ -97,7 +103,7 @@ def _inputs(packages: Packages, files: Sequence[str], repo: Path) -> Iterator[tu
     for path in files:
         if (path.startswith(folders) or path in local) and (tree / path).is_file():
             yield path, (tree / path).read_bytes()
-    for package in packages.all:
+    for package in [*packages.all, *([packages.at(".")] if "." in local else [])]:
         yield posixpath.normpath(posixpath.join(package.folder, MANIFEST)), _reduced(package)
 
 

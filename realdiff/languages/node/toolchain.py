@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -21,15 +21,11 @@ from realdiff.languages.instrumented.toolchain import InstrumentedToolchain
 from realdiff.languages.node import grammar, launching, layout
 from realdiff.languages.node.building import Builder, Overlay
 from realdiff.languages.node.imports import add_imported_edits, changes_nameless_export
-from realdiff.languages.node.installation import Installation, install
-from realdiff.languages.node.linking import installed_versions, link_dependencies
 from realdiff.languages.node.modules import Module
-from realdiff.languages.node.packages import MANIFEST, Packages
-from realdiff.languages.node.recipe import recipe_for
+from realdiff.languages.node.preparing import PreparedSide, Preparer
 from realdiff.languages.node.reproducing import command_for
 from realdiff.languages.node.rewriting import Rewriting
 from realdiff.languages.node.runtime import Runtime, find_runtime
-from realdiff.languages.node.scripts import Step
 from realdiff.languages.node.settings import decides_behavior
 from realdiff.languages.node.suites import Suite
 from realdiff.languages.syntax.outlining import Source
@@ -37,21 +33,6 @@ from realdiff.languages.toolchain import Dependencies, Launch, tracer_digest
 from realdiff.sides import SIDES, Side
 from realdiff.trace.events import Code
 from realdiff.trace.plan import Focus, Scope, Site
-
-
-@dataclass
-class _Side:
-    packages: Packages
-    installation: Installation
-    steps: list[Step]
-
-    @property
-    def tree(self) -> Path:
-        return self.packages.tree
-
-    @property
-    def tests(self) -> list[Step]:
-        return [step for step in self.steps if step.kind == "test"]
 
 
 class NodeToolchain(InstrumentedToolchain):
@@ -66,7 +47,7 @@ class NodeToolchain(InstrumentedToolchain):
         self._run_by_build: set[str] = set()
         self._runtime = Runtime("", "")
         self._scratch = Path()
-        self._sides: dict[Side, _Side] = {}
+        self._sides: dict[Side, PreparedSide] = {}
         self._rewritings: dict[Side, Rewriting] = {}
         self._overlays: dict[Side, Overlay] = {}
         self._titles: dict[str, list[tuple[str, str]]] = {}
@@ -110,25 +91,17 @@ class NodeToolchain(InstrumentedToolchain):
         self._scratch = logs / "node"
         launching.write_launcher(self._scratch / "bin", self._runtime)
         await anyio.to_thread.run_sync(self._learn_layout, set(trees.values()))
-        manifests = [
-            path for path in self.files if posixpath.basename(path) == MANIFEST and "node_modules/" not in path
-        ]
-        versions: dict[Side, dict[str, str]] = {}
+        preparer = Preparer(self._configured, self.repo, self.files, self._runtime.version, self.env)
         for side in SIDES:
-            packages = Packages(trees[side], self.project.workdir, manifests)
             log = logs / f"environment-{side}.log"
-            installed = await install(packages, self.files, self.repo, self._runtime.version, self.env, log)
-            await anyio.to_thread.run_sync(link_dependencies, packages, installed.folder)
-            steps = recipe_for(self._configured, packages, self._test_sources(trees[side]))
-            self._sides[side] = _Side(packages, installed, steps)
-            versions[side] = installed_versions(packages, installed.folder) if installed.folder else {}
-        old, new = (versions[side] for side in SIDES)
+            self._sides[side] = await preparer.prepare(trees[side], self._test_sources(trees[side]), log)
+        old, new = (self._sides[side].versions for side in SIDES)
         changed = sorted(name for name in old.keys() & new.keys() if old[name] != new[name])
         return Dependencies(
             packages=frozenset(changed),
             descriptions=[f"{name} {old[name]} -> {new[name]}" for name in changed],
             # Any package may have changed beneath those that the project names.
-            untraceable=self._sides["base"].installation != self._sides["change"].installation,
+            untraceable=self._sides["base"].installations != self._sides["change"].installations,
             notes=self._untraced_runners(),
         )
 
@@ -179,7 +152,7 @@ class NodeToolchain(InstrumentedToolchain):
         return self._rewritings[side].code()
 
     def identity(self, side: Side) -> str:
-        installed = self._sides[side].installation.key
+        installed = [each.key for each in self._sides[side].installations]
         options = self.env.get("NODE_OPTIONS", "")
         return f"{tracer_digest('node')} {self._runtime.version} {installed} {self._configured.build} {options}"
 
@@ -204,7 +177,7 @@ class NodeToolchain(InstrumentedToolchain):
         side, table = launch.side, Path(launch.variables["REALDIFF_PROBES"])
         if not table.exists():
             own = self._sides[side]
-            installed = [str(own.installation.folder.resolve())] if own.installation.folder else []
+            installed = [str(each.folder.resolve()) for each in own.installations]
             places = {"originals": str(own.tree), "cache": str(self._scratch), "installed": installed}
             tests = {"titles": self._titles, "dataReaders": self._data_readers(side, launch.plan.focus)}
             write_atomically(table, msgspec.json.encode({**self._rewritings[side].table, **places, **tests}))

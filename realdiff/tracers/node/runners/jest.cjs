@@ -65,6 +65,11 @@ class FileRun {
     return testsIn(block).flatMap((entry) => this.#tests.get(entry) ?? []);
   }
 
+  /** Older versions start a concurrent test as it is declared, where it can be neither chosen nor told apart. */
+  setup({ runtimeGlobals: { test } = this.realm }) {
+    if (`${test?.concurrent}`.includes("mutex")) test.concurrent = test;
+  }
+
   run_start(event, state) {
     const entries = testsIn(state.rootDescribeBlock);
     const tests = session.collect(entries.map((entry) => ({ file: this.file, titles: titlesOf(entry) })));

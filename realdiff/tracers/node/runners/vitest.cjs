@@ -7,7 +7,7 @@ const plan = require("../plan.cjs");
 const { sourceOf, wantsFile } = require("../selection.cjs");
 
 function adjustArguments(argv) {
-  const kept = argv.filter((word) => !/^(--coverage|--watch|-w$|--ui$|--run$|--typecheck)/.test(word));
+  const kept = argv.filter((word) => !/^(-w|--(coverage|typecheck|watch|ui|run)(\.enabled)?(=.*)?)$/.test(word));
   const reporter = require.resolve("./vitest_reporter.mjs");
   argv.splice(0, argv.length, ...kept, "--run", "--coverage.enabled=false", `--reporter=${reporter}`);
 }
