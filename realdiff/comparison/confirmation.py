@@ -4,6 +4,7 @@ import itertools
 import re
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import anyio
 
@@ -179,6 +180,11 @@ class Confirmer:
         setting = Setting(company=is_split, serial=True)
         for case in await self._repeater.passing_untraced(survey, cases, setting):
             self._defer(case, setting)
+        # Tracing may break a test on both sides, and so hide that the change breaks it too.
+        broken = [case for case in cases if not case.passes_untraced and _may_be_our_doing(case)]
+        for case in await self._repeater.passing_on_base(survey, broken, setting):
+            self.results.rule(case, "regressed")
+            self.results.rulings[case.suspect.id] = replace(self.results.rulings[case.suspect.id], base="passed")
 
     async def _verify(self, survey: Round, setting: Setting, cases: list[Case]) -> None:
         """A regression stands if the change fails untraced too, with nothing else running."""

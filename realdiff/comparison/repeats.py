@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from realdiff.comparison.cases import Case, Setting
 from realdiff.comparison.rounds import Context, Round
 from realdiff.comparison.test_runs import Job, Run, run_tests
+from realdiff.engine.changes import BASE_RUNS
 from realdiff.scheduler.scheduler import Stage
 from realdiff.sides import SIDES, Side
 from realdiff.trace.plan import Mode, Selection, key_of
@@ -49,6 +50,17 @@ class Repeater:
             trace = traces.get(case.suspect.selectors["change"])
             case.passes_untraced = not trace.failed if trace else case.suspect.result("change") == "unloadable"
         return [case for case in cases if case.passes_untraced]
+
+    async def passing_on_base(self, survey: Round, cases: list[Case], setting: Setting) -> list[Case]:
+        """Those that pass there with no tracer, every time."""
+        for _ in range(BASE_RUNS):
+            traces: dict[str, TestTrace] = {}
+            if cases:
+                stage = self._stage(survey, cases, "base", "plain", setting, [Run()], traces)
+                await self._context.scheduler.complete(stage)
+            passed = {test for test, trace in traces.items() if trace.result == "passed"}
+            cases = [case for case in cases if case.suspect.selectors["base"] in passed]
+        return cases
 
     def _stage(
         self,

@@ -114,6 +114,9 @@ class Ledger:
         edits = self._edits
         if change.member in edits.members:
             return [edits.members[change.member]]
+        # A function literal is a member of its own once it outlives the call that made it.
+        if change.new.call.seed and (maker := edits.members.get(change.member.rpartition(".")[0])):
+            return [maker]
         ran = {name for trace in suspect.traces.values() if trace.summary for name in trace.summary.members}
         places: list[Place] = []
         for cause in sorted({*change.old.call.causes, *change.new.call.causes}):
