@@ -89,7 +89,7 @@ func init() {
 		for _, each := range plan.Slots {
 			firstSites[each[0]] = each[1]
 		}
-		runtime.RealdiffUseOneProcessor(plan.Mode == "record")
+		runtime.RealdiffUseOneProcessor()
 	}
 	startProcess(os.Getenv(testVariable))
 	if plan.Mode != "plain" {

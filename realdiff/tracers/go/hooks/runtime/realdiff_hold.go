@@ -6,12 +6,12 @@
 
 package runtime
 
-// So many time slices in a row may run out inside the tracer before the goroutine has to yield after all.
+// A time slice that runs out inside the tracer starts anew, or tracing would shuffle goroutines. After so many the
+// goroutine yields after all.
 const realdiffMostPardons = 50
 
 var (
 	realdiffPardons    int
-	realdiffIsPatient  bool
 	realdiffHolder     guintptr
 	realdiffProcessors int
 	// A variable, as fatal is called where the compiler forbids what a panic needs.
@@ -19,9 +19,7 @@ var (
 )
 
 // RealdiffUseOneProcessor keeps up the appearance of the others: GOMAXPROCS goes on answering as before.
-// With isPatient, the tracer's own time does not count against a time slice, so that it shuffles no goroutines.
-func RealdiffUseOneProcessor(isPatient bool) {
-	realdiffIsPatient = isPatient
+func RealdiffUseOneProcessor() {
 	realdiffPanic = func(message string) { panic(plainError(message)) }
 	realdiffProcessors = GOMAXPROCS(1)
 }
@@ -50,7 +48,7 @@ func RealdiffRelease() {
 	realdiffHolder.cas(realdiffHolder, 0)
 	switch {
 	case !gp.preempt:
-	case realdiffIsPatient && realdiffPardons < realdiffMostPardons:
+	case realdiffProcessors != 0 && realdiffPardons < realdiffMostPardons:
 		// Whoever else asks a goroutine to stop asks again.
 		realdiffPardons++
 		gp.m.p.ptr().sysmontick.schedwhen = nanotime()
