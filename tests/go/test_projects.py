@@ -47,6 +47,31 @@ def test_a_workspace_is_compared_across_its_modules(go):
     assert [path for path in go.temporary.rglob("*") if path.is_file()] == []
 
 
+def test_spare_slots_run_packages_at_once_though_their_tests_share_state(go):
+    """Each package's test waits until the other's has started."""
+    meeting = """
+        package NAME
+        import ("os"; "testing"; "time"; "example.com/shop")
+        var visits int
+        func TestMeet(t *testing.T) {
+            visits++
+            os.WriteFile(os.TempDir()+"/NAME", nil, 0o600)
+            for range 3000 {
+                if _, err := os.Stat(os.TempDir() + "/OTHER"); err == nil { shop.Bill(); return }
+                time.Sleep(10 * time.Millisecond)
+            }
+            t.Fatal("alone")
+        }
+    """
+    files = {
+        f"{name}/meet_test.go": meeting.replace("NAME", name).replace("OTHER", other) for name, other in ("ab", "ba")
+    }
+    unedited = {name: text for name, text in SHOP.items() if name != "app_test.go"}
+    run = go.sides(unedited | files | {"core.go": SHOP["core.go"].replace("2|3", "2|1 + 1")}).compare("--jobs", 4)
+    tests = run.findings["tests"]
+    assert (run.exit_code, tests["compared"], tests["failingOnBoth"], run.findings["notes"]) == (0, 2, 0, []), run
+
+
 def test_a_package_that_is_tested_twice_is_compared_twice(go):
     files = {
         "flat.go": "//go:build !tiered\n\npackage shop\nfunc rate() int { return 2 }\n",

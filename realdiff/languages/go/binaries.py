@@ -5,11 +5,17 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
+import anyio
+
+from realdiff.files import write_atomically
 from realdiff.languages.detection.paths import parent
 from realdiff.languages.toolchain import Launch
-from realdiff.trace.plan import Selection
+from realdiff.trace.events import LOADING, Done, End
+from realdiff.trace.plan import Plan, Selection
+from realdiff.trace.writer import runner_trace
 
 _ASSIGNMENTS = r"""(?:\w+=(?:'[^']*'|"[^"$`]*"|[^\s'"$`;&|])*\s+)*"""
 _ARGUMENTS = r"""(?:'[^']*'|"[^"`]*"|\$\(go list [^()]*\)|[^'"`;&|<>()\n])*"""
@@ -57,14 +63,34 @@ def needed(binaries: Sequence[Binary], selection: Selection, test_files: Sequenc
     return [binary for binary in binaries if binary.folder in folders] or list(binaries[:1])
 
 
-async def run_binaries(binaries: Sequence[Binary], launch: Launch, built: Path) -> int:
-    """One after another, as a run has one core. The status is that of the last to fail."""
-    lines = ["status=0"]
-    for binary in binaries:
-        assignments = [f"{name}={value}" for name, value in binary.variables.items()]
-        words = [word.replace(str(built), launch.plan.root) for word in [*assignments, *binary.command]]
-        folder = shlex.quote(os.path.normpath(f"{launch.plan.root}/{binary.folder}"))
-        lines.append(f"cd {folder} && {'env ' * bool(assignments)}{shlex.join(words)} || status=$?")
-    script = Path(launch.plan.output, "run.sh")
-    script.write_bytes(os.fsencode("\n".join([*lines, "exit $status\n"])))
-    return await launch.shell(f". {shlex.quote(str(script))}")
+async def run_binaries(binaries: Sequence[Binary], launch: Launch, built: Path, lanes: int) -> int:
+    """Each lane takes the next package that no other has taken. The status is that of the last to fail."""
+    output = Path(launch.plan.output)
+    lines = ["status=0", "set -C"]
+    for number, (folder, own) in enumerate(groupby(binaries, lambda binary: binary.folder)):
+        claim, cwd = output / f"taken-{number}", os.path.normpath(f"{launch.plan.root}/{folder}")
+        steps = (f"cd {shlex.quote(cwd)} && {_spelled(each, built, launch.plan.root)} || status=$?" for each in own)
+        lines += [f"if true 2>/dev/null >{shlex.quote(str(claim))}; then", *steps, "fi"]
+    script = output / "run.sh"
+    write_atomically(script, os.fsencode("\n".join([*lines, "exit $status\n"])))
+    statuses: list[int] = []
+
+    async def lane() -> None:
+        statuses.append(await launch.shell(f". {shlex.quote(str(script))}"))
+
+    async with anyio.create_task_group() as group:
+        for _ in range(lanes):
+            group.start_soon(lane)
+    return next(filter(None, reversed(statuses)), 0)
+
+
+def _spelled(binary: Binary, built: Path, root: str) -> str:
+    assignments = [f"{name}={value}" for name, value in binary.variables.items()]
+    words = ["env"] * bool(assignments) + [*assignments, *binary.command]
+    return shlex.join(word.replace(str(built), root) for word in words)
+
+
+def run_nothing(plan: Plan) -> int:
+    with runner_trace(plan, "go") as trace:
+        trace.write(End(LOADING, LOADING, "passed", 0.0), Done())
+    return 0

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
 from realdiff.languages.go.captures import captured_by
-from realdiff.languages.go.grammar import elements, field_text, names_in, parameter_names, with_unix_lines
+from realdiff.languages.go.grammar import ancestors, elements, field_text, names_in, parameter_names, with_unix_lines
 from realdiff.languages.go.sites import Function
 from realdiff.languages.go.standard_library import TRACER
 from realdiff.languages.syntax.grammar import text_of
@@ -110,7 +111,12 @@ def _yield_probe(function: Node) -> list[str]:
     """An iterator returns nothing. Its outcome is what it passes to `yield`."""
     declarations = elements(function.child_by_field_name("parameters"))
     callback = declarations[0].child_by_field_name("type") if len(declarations) == 1 else None
-    if callback is None or list(_parameters(function))[-1:] != ["yield"] or field_text(callback, "result") != "bool":
+    if callback is None or field_text(callback, "result") != "bool" or function.child_by_field_name("result"):
+        return []
+    name = "".join(parameter_names(function, "parameters"))
+    is_returned = [each.type for each in islice(ancestors(function), 2)] == ["expression_list", "return_statement"]
+    # Any other callback may be a predicate, whose arguments are the member's own affair.
+    if len(names_in(declarations[0])) != 1 or not (name == "yield" or (name and is_returned)):
         return []
     items = elements(callback.child_by_field_name("parameters"))
     types = [field_text(item, "type") for item in items for _ in _names_or_none(item)]
@@ -120,4 +126,4 @@ def _yield_probe(function: Node) -> list[str]:
     declared, passed = ", ".join(map(" ".join, zip(names, types, strict=True))), ", ".join(names)
     yielding = _call("Yield", [], dict(zip(names, types, strict=True)))
     body = f"{yielding}; return {_FRAME}.Continues(_realdiffYield({passed}))"
-    return ["_realdiffYield := yield", f"yield = func({declared}) bool {{ {body} }}"]
+    return [f"_realdiffYield := {name}", f"{name} = func({declared}) bool {{ {body} }}"]

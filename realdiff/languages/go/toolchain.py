@@ -10,12 +10,13 @@ from hashlib import sha256
 from pathlib import Path
 
 import anyio
+from msgspec import structs
 
 from realdiff.edits.model import Edits
 from realdiff.errors import BuildError
 from realdiff.languages.detection import Project
 from realdiff.languages.go import definitions
-from realdiff.languages.go.binaries import needed, only_runs_go_test, run_binaries
+from realdiff.languages.go.binaries import needed, only_runs_go_test, run_binaries, run_nothing
 from realdiff.languages.go.building import Build
 from realdiff.languages.go.edited_tests import add_package_edits, suite_methods
 from realdiff.languages.go.embedding import DIRECTIVE
@@ -161,6 +162,14 @@ class GoToolchain(InstrumentedToolchain):
     async def run(self, launch: Launch) -> int:
         plan, side = launch.plan, launch.side
         build = (self._plain if plan.mode == "plain" else self._probed)[side]
+        binaries = needed(build.binaries, plan.selection, self._background.test_files)
+        lanes = 1
+        if not self._is_script and len({binary.folder for binary in binaries}) > 1:
+            # Packages share no state, as the parts of one would. So the first shard runs them all, with every slot.
+            if plan.selection.shard:
+                return run_nothing(plan)
+            lanes = plan.selection.shards
+            plan = structs.replace(plan, selection=structs.replace(plan.selection, shards=1))
         variables = launch.variables | build.variables(Path(plan.root), Path(plan.output, "overlay.json"))
         file = await anyio.to_thread.run_sync(
             write_plan, plan, self._functions[side], self._modules[side], self._background, build
@@ -168,8 +177,7 @@ class GoToolchain(InstrumentedToolchain):
         launch = replace(launch, variables=variables | {"REALDIFF_GO_PLAN": str(file)})
         if self._is_script:
             return await super().run(launch)
-        binaries = needed(build.binaries, plan.selection, self._background.test_files)
-        return await run_binaries(binaries, launch, build.tree)
+        return await run_binaries(binaries, launch, build.tree, lanes)
 
     def identity(self, side: Side) -> str:
         return self._installations[side].identity

@@ -51,6 +51,15 @@ cases:
       func TestPkg(t *testing.T) { for range (PKG.Prices{10, 20}).All {} }
     unexpected: [all]
     shows: ["20 -> 30"]
+  sequenced:
+    why: A literal that is returned is an iterator by its shape, whatever it calls its parameter.
+    core: *rate
+    app: |
+      func Rates() func(func(int) bool) { return func(next func(int) bool) { next(Rate()) } }
+    test: |
+      func TestPkg(t *testing.T) { PKG.Rates()(func(int) bool { return true }) }
+    unexpected: [func]
+    shows: ["2 -> 3"]
   channel:
     core: *rate
     app: |
