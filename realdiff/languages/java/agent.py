@@ -91,7 +91,7 @@ def find_asm(tool: BuildTool, env: Mapping[str, str]) -> Path | None:
     found += Path(env.get("GRADLE_USER_HOME", home / ".gradle")).glob("wrapper/dists/*/*/*/lib/asm-9*.jar")
     if tool.is_gradle and (gradle := shutil.which(tool.program, path=env.get("PATH"))):
         installed = Path(gradle).resolve().parents[1]
-        found += [*installed.glob("lib/asm-9*.jar"), *installed.glob("libexec/**/lib/asm-9*.jar")]
+        found += [*installed.glob("lib/asm-9*.jar"), *installed.glob("libexec/lib/asm-9*.jar")]
     return _newest(found)
 
 

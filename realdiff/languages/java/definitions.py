@@ -10,6 +10,7 @@ from realdiff.languages.java.assertions import assertions, table_rows
 from realdiff.languages.java.grammar import (
     LITERALS,
     annotations,
+    compiled_type,
     elements,
     field_text,
     find_all,
@@ -90,7 +91,9 @@ class _Type:
         self._fields = [part for part in self._parts if part.type in _FIELDS]
 
     def definitions(self) -> Iterator[Definition]:
-        if self._node.type in _TYPES:
+        # A class of tests would count as a user of each. Unclaimed, its header is a statement, which all depend on.
+        holds_tests = self._is_test and ("." not in self._name or "Nested" in annotations(self._node))
+        if self._node.type in _TYPES and not holds_tests:
             yield self._own_definition()
         own = [each for part in self._parts for each in self._definitions_of(part)]
         initialised = self._initialised_words()
@@ -162,7 +165,7 @@ class _Type:
             automatic=self._is_test and is_set_up,
             owner=self._name if self._is_named else "",
             compiled_name="<init>" if is_constructor else own_name,
-            types=types,
+            types=[compiled_type(each, node) for each in types],
             rows=table_rows(node, providers),
         )
 

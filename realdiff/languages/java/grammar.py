@@ -59,6 +59,19 @@ def parameters(node: Node) -> list[tuple[str, str]]:
     return found
 
 
+def compiled_type(written: str, scope: Node | None) -> str:
+    """A type variable becomes its bound."""
+    name, bracket, rest = written.partition("[")
+    while scope:
+        for variable in elements(scope.child_by_field_name("type_parameters")):
+            parts = [each for each in elements(variable) if not each.type.endswith("annotation")]
+            if parts and text_of(parts[0]) == name:
+                bound = _erased(elements(parts[1])[0]) if len(parts) > 1 else "Object"
+                return compiled_type(bound, scope if bound != name else None) + bracket + rest
+        scope = scope.parent
+    return written
+
+
 def _erased(kind: Node | None) -> str:
     if kind is None:
         return ""

@@ -172,8 +172,8 @@ cases:
     test: |
       @BeforeAll static void setUp() { assertEquals(2, Core.rate()); }
       @Test void one() {}
-      @Disabled @Test void off() {}
-    regressed: [off, one]
+      @Disabled @Test void spare() {}
+    regressed: [one, spare]
   dynamic:
     why: Each test of a factory is a test.
     group: thorough
@@ -257,6 +257,17 @@ cases:
       @Test void a() { App.nothing(); }
       @Test void b() { App.lookup(); }
     unexpected: [lookup]
+  threaded:
+    why: Edited code leaves another value in a ThreadLocal, which unedited code reads.
+    group: thorough
+    core: |
+      static final ThreadLocal<String> USER = ThreadLocal.withInitial(() -> "nobody");
+      static void login() { USER.set("<<ann|bob>>"); }
+    app: |
+      static String user() { return Core.USER.get(); }
+    test: |
+      @Test void knows() { Core.login(); App.user(); }
+    unexpected: [user]
   overflowed:
     why: A stack overflow leaves the tracer as it was.
     group: thorough

@@ -101,14 +101,18 @@ final class Call {
             labels.add(ending);
             labels.addAll(names);
         }
-        Value outcome = read(isReached ? Purpose.REACHED_OUTCOME : Purpose.OUTCOME, labels, ending == null ? Node.NOTHING : roots);
+        Value outcome = read(
+                isReached ? Purpose.REACHED_OUTCOME : Purpose.OUTCOME, labels, ending == null ? Node.NOTHING : roots);
         partial |= outcome.partial();
         return outcome;
     }
 
     private void write(long digest, Value outcome, Value done, List<Object> replaced) {
         member.declare();
-        Trace.Line line = new Trace.Line("call").with("id", id).with("member", member.name).with("out", digest);
+        Trace.Line line = new Trace.Line("call")
+                .with("id", id)
+                .with("member", member.name)
+                .with("out", digest);
         if (parent != null) {
             parent.isKept = true;
             line.with("parent", parent.id);

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A test as a framework announces it, or a template from which tests will be made. Its id is `file::Class.method[row]`. */
+/**
+ * A test as a framework announces it, or a template from which tests will be made. Its id is
+ * `file::Class.method[row]`.
+ */
 final class Case {
     private static final Map<String, Integer> OCCURRENCES = new HashMap<>();
     private static final Map<String, Object> LAUNCH = Plan.launch == null ? Map.of() : Plan.launch;
@@ -44,7 +47,8 @@ final class Case {
         String name = (file.isEmpty() ? className : file + "::" + SourceFile.ownName(className)) + "." + method;
         int occurrence = OCCURRENCES.merge(name, 1, Integer::sum);
         String id = name + Json.get(LAUNCH, "suffix", "") + (isRow || occurrence > 1 ? "[" + occurrence + "]" : "");
-        return new Case(id, file, sourceOf(className, method.split("\\(", 2)[0], loader), className + "#" + method, null);
+        return new Case(
+                id, file, sourceOf(className, method.split("\\(", 2)[0], loader), className + "#" + method, null);
     }
 
     synchronized Case nextRow() {

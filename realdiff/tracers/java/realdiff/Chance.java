@@ -5,7 +5,9 @@ import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Makes chance alike on both sides, and different in each repeat. It then shows as noise, and never as a difference. */
+/**
+ * Makes chance alike on both sides, and different in each repeat. It then shows as noise, and never as a difference.
+ */
 public final class Chance {
     private Chance() {}
 

@@ -32,7 +32,8 @@ public final class Children {
             for (String folder : path.split(":")) {
                 File file = folder.isEmpty() ? new File(program) : new File(folder, program);
                 if (file.isFile()) {
-                    return file.getCanonicalFile().equals(new File(System.getProperty("java.home"), "bin/java").getCanonicalFile());
+                    return file.getCanonicalFile()
+                            .equals(new File(System.getProperty("java.home"), "bin/java").getCanonicalFile());
                 }
             }
         } catch (IOException error) {

@@ -20,13 +20,18 @@ import realdiff.Shapes.Shape;
 final class Containers {
     private static final int ATOMS_PER_UNIT = 16;
     /** Iterating these calls nothing of the subject's, and takes no lock that it can hold. */
-    private static final Pattern ITERABLE = Pattern.compile("((Array|Linked)List|Arrays|ArrayDeque|(Linked|Identity)?Hash(Map|Set)"
-            + "|EnumMap|(Regular|Jumbo)EnumSet|ImmutableCollections|PriorityQueue|concurrent\\.(Concurrent(HashMap|Linked\\w+)"
-            + "|CopyOnWriteArray\\w+|\\w+Blocking\\w+))(\\$.*)?|Tree(Map|Set)|TreeMap\\$(KeySet|Values|EntrySet)"
-            + "|concurrent\\.ConcurrentSkipList(Map|Set)|Collections\\$(Empty|Singleton|Copies)\\w+");
+    private static final Pattern ITERABLE = KnownTypes.names(
+            """
+            ((Array|Linked)List|Arrays|ArrayDeque|(Linked|Identity)?Hash(Map|Set)|PriorityQueue)([$]~)?
+            (EnumMap|(Regular|Jumbo)EnumSet|ImmutableCollections)([$]~)?|Collections[$](Empty|Singleton|Copies)~
+            concurrent.(Concurrent(HashMap|Linked)|CopyOnWriteArray|~Blocking)~
+            Tree(Map|Set)|TreeMap[$](KeySet|Values|EntrySet)|concurrent.ConcurrentSkipList(Map|Set)
+            """);
+
     private static final Pattern UNORDERED =
             Pattern.compile("((Identity|concurrent\\.Concurrent)?Hash|.*Priority|ImmutableCollections\\$(Set|Map)).*");
-    private static final Pattern WRAPPER = Pattern.compile("Collections\\$((Unmodifiable|Synchronized|Checked).*|SetFromMap)");
+    private static final Pattern WRAPPER =
+            Pattern.compile("Collections\\$((Unmodifiable|Synchronized|Checked).*|SetFromMap)");
 
     private Containers() {}
 
@@ -65,7 +70,8 @@ final class Containers {
         String name = ancestor.getName().replaceFirst("^java\\.util\\.", "");
         if (WRAPPER.matcher(name).matches()) return wrapped(isMap ? "m" : name.endsWith("SetFromMap") ? "s" : "c");
         if (Properties.class.isAssignableFrom(ancestor)) {
-            return (value, reader) -> reader.nodeOf(Reflect.slot(Properties.class, "map").read(value));
+            return (value, reader) ->
+                    reader.nodeOf(Reflect.slot(Properties.class, "map").read(value));
         }
         if (Hashtable.class.isAssignableFrom(ancestor)) return Containers::readHashtable;
         if (ancestor == ArrayList.class) return backedList(ArrayList.class, "size");
@@ -113,7 +119,9 @@ final class Containers {
         while (next.hasNext()) {
             Object item = next.next();
             // Some iterators hand out one entry again and again.
-            boolean isEntry = item instanceof Map.Entry && Reflect.isJdk(item.getClass()) && value.getClass().isMemberClass();
+            boolean isEntry = item instanceof Map.Entry
+                    && Reflect.isJdk(item.getClass())
+                    && value.getClass().isMemberClass();
             found.add(isEntry ? pairOf((Map.Entry<?, ?>) item) : item);
         }
         Object[] items = found.toArray();

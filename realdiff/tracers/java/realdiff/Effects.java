@@ -66,7 +66,8 @@ final class Effects {
             }
         }
         if (found.isEmpty()) return null;
-        Value done = call.read(Purpose.EFFECTS, List.copyOf(found.keySet()), found.values().toArray());
+        Value done = call.read(
+                Purpose.EFFECTS, List.copyOf(found.keySet()), found.values().toArray());
         return new Value(done.json(), Spelling.digest(done.json().toString(), 0), done.cost(), done.partial());
     }
 }

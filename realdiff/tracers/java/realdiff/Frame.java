@@ -88,9 +88,11 @@ public final class Frame {
     private boolean isStillRunning(Site entered) {
         if (entered.isConstructor() && entered.owner().equals(awaited)) return true;
         String className = site.owner().replace('/', '.');
-        return StackWalker.getInstance().walk(frames -> frames.dropWhile(each -> each.getClassName().startsWith("realdiff."))
-                .skip(1)
-                .anyMatch(each -> each.getMethodName().equals("<init>") && each.getClassName().equals(className)));
+        return StackWalker.getInstance()
+                .walk(frames -> frames.dropWhile(each -> each.getClassName().startsWith("realdiff."))
+                        .skip(1)
+                        .anyMatch(each -> each.getMethodName().equals("<init>")
+                                && each.getClassName().equals(className)));
     }
 
     public Frame with(Object argument) {

@@ -26,11 +26,12 @@ public final class Frameworks {
         if (strand.isInFramework || Plan.isChild) return false;
         strand.isInFramework = true;
         try {
-            Run run = switch (framework) {
-                case "platform" -> new Platform(self, arguments[0]);
-                case "junit" -> new JUnit4(self, arguments[0]);
-                default -> new TestNg(self);
-            };
+            Run run =
+                    switch (framework) {
+                        case "platform" -> new Platform(self, arguments[0]);
+                        case "junit" -> new JUnit4(self, arguments[0]);
+                        default -> new TestNg(self);
+                    };
             if (Plan.isListing) run.list();
             else execute(run);
         } catch (RuntimeException | Error fault) {

@@ -27,7 +27,8 @@ public final class Globals {
         /** What is still empty has the digest 0. */
         long digest() {
             Object value = value();
-            boolean isZero = slot.type().isPrimitive() && Set.of("0", "0.0", "false", "\0").contains(value.toString());
+            boolean isZero = slot.type().isPrimitive()
+                    && Set.of("0", "0.0", "false", "\0").contains(value.toString());
             return value == null || isZero ? 0 : read(STATE_BUDGET).digest();
         }
     }
@@ -53,7 +54,9 @@ public final class Globals {
             for (Field field : home == null ? new Field[0] : fieldsOf(type)) {
                 if (home.fields.contains(field.getName())) {
                     String name = SourceFile.ownName(type.getName()) + "." + field.getName();
-                    found.put(field.getName(), new Global(home.file + "::" + name, "global " + name, type, Reflect.Slot.of(field)));
+                    found.put(
+                            field.getName(),
+                            new Global(home.file + "::" + name, "global " + name, type, Reflect.Slot.of(field)));
                 }
             }
             return found;
@@ -116,7 +119,10 @@ public final class Globals {
             }
         });
         if (Plan.wantsState && !Plan.isRecording) {
-            new Trace.Line("state").with("moment", "initial").with("digests", first).write();
+            new Trace.Line("state")
+                    .with("moment", "initial")
+                    .with("digests", first)
+                    .write();
             new Trace.Line("late").always("files", LATE).write();
         }
         new Trace.Line("state").with("moment", "final").with("digests", last).write();

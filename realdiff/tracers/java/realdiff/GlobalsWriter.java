@@ -42,7 +42,8 @@ final class GlobalsWriter extends MethodVisitor {
             super.visitInsn(Type.getType(descriptor).getSize() == 2 ? Opcodes.POP2 : Opcodes.POP);
             super.visitLdcInsn(Type.getObjectType(owner));
             super.visitLdcInsn(name);
-            super.visitMethodInsn(Opcodes.INVOKESTATIC, GLOBALS, "touch", "(Ljava/lang/Class;Ljava/lang/String;)V", false);
+            super.visitMethodInsn(
+                    Opcodes.INVOKESTATIC, GLOBALS, "touch", "(Ljava/lang/Class;Ljava/lang/String;)V", false);
         }
         super.visitFieldInsn(opcode, owner, name, descriptor);
     }

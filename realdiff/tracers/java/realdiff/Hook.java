@@ -23,7 +23,12 @@ public record Hook(Kind kind, String event, String owner, String method) {
         ARGUMENT
     }
 
-    static final String FRAMEWORKS = """
+    /** What Surefire puts in the place of System.out. */
+    private static final String SUREFIRE =
+            "org/apache/maven/surefire/api/report/ConsoleOutputCapture$ForwardingPrintStream";
+
+    static final String FRAMEWORKS =
+            """
             GATE platform * execute(Lorg/junit/platform/engine/ExecutionRequest;)V
             GATE node org/junit/platform/engine/support/hierarchical/NodeTestTask execute()V
             GATE junit * run(Lorg/junit/runner/notification/RunNotifier;)V
@@ -35,7 +40,8 @@ public record Hook(Kind kind, String event, String owner, String method) {
             ENTRY fireTestAssumptionFailed org/junit/runner/notification/RunNotifier fireTestAssumptionFailed(
             GATE testng org/testng/SuiteRunner run()V
             """;
-    static final String TRACING = """
+    static final String TRACING =
+            """
             ENTRY submit java/util/concurrent/ThreadPoolExecutor execute(
             ENTRY submit java/util/concurrent/ScheduledThreadPoolExecutor delayedExecute(
             CALL Strand.run java/util/concurrent/ThreadPoolExecutor runWorker(
@@ -46,9 +52,9 @@ public record Hook(Kind kind, String event, String owner, String method) {
             ARGUMENT Children.command java/lang/ProcessImpl start([Ljava/lang/String;
             ENTRY print java/io/PrintStream write(I)
             ENTRY print java/io/PrintStream write([BII)
-            ENTRY print org/apache/maven/surefire/api/report/ConsoleOutputCapture$ForwardingPrintStream write([BII)
-            ENTRY print org/apache/maven/surefire/api/report/ConsoleOutputCapture$ForwardingPrintStream print(Ljava/lang/String;)
-            ENTRY printLine org/apache/maven/surefire/api/report/ConsoleOutputCapture$ForwardingPrintStream println(Ljava/lang/String;)
+            ENTRY print SUREFIRE write([BII)
+            ENTRY print SUREFIRE print(Ljava/lang/String;)
+            ENTRY printLine SUREFIRE println(Ljava/lang/String;)
             ENTRY read java/io/FileInputStream open(
             ENTRY access java/io/RandomAccessFile open(
             ENTRY write java/io/RandomAccessFile write(
@@ -73,7 +79,7 @@ public record Hook(Kind kind, String event, String owner, String method) {
 
     static List<Hook> listed(String table) {
         List<Hook> hooks = new ArrayList<>();
-        for (String row : table.split("\n")) {
+        for (String row : table.replace("SUREFIRE", SUREFIRE).split("\n")) {
             String[] cells = row.split(" ");
             hooks.add(new Hook(Kind.valueOf(cells[0]), cells[1], cells[2], cells[3]));
         }

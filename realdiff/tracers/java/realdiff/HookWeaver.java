@@ -18,7 +18,10 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 import realdiff.Hook.Kind;
 
-/** Puts each {@link Hook} in its place. It runs while the JDK's own classes load, so it uses few of them, and no lambda. */
+/**
+ * Puts each {@link Hook} in its place. It runs while the JDK's own classes load, so it uses few of them, and no
+ * lambda.
+ */
 final class HookWeaver implements ClassFileTransformer {
     private final Map<String, List<Hook>> byOwner = new HashMap<>();
 
@@ -37,7 +40,8 @@ final class HookWeaver implements ClassFileTransformer {
     }
 
     @Override
-    public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+    public byte[] transform(
+            ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
         List<Hook> hooks = byOwner.get(name);
         if (loader != null) {
             String content = new String(bytes, StandardCharsets.ISO_8859_1);
@@ -144,7 +148,8 @@ final class HookWeaver implements ClassFileTransformer {
                 mv.visitInsn(DUP);
                 mv.visitLdcInsn(at);
                 mv.visitVarInsn(passed[at].getOpcode(ILOAD), slot);
-                if (box != null) mv.visitMethodInsn(INVOKESTATIC, box, "valueOf", "(" + passed[at] + ")L" + box + ";", false);
+                if (box != null)
+                    mv.visitMethodInsn(INVOKESTATIC, box, "valueOf", "(" + passed[at] + ")L" + box + ";", false);
                 mv.visitInsn(AASTORE);
             }
             String descriptor = "(Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Z";

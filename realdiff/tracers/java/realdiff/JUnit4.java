@@ -32,8 +32,10 @@ final class JUnit4 implements Frameworks.Run {
     }
 
     static void launch(List<String> selectors, ClassLoader loader) throws ReflectiveOperationException {
-        Class<?>[] classes = selectors.stream().map(name -> Reflect.type(name, loader)).toArray(Class<?>[]::new);
-        call(Reflect.type("org.junit.runner.JUnitCore", loader).getConstructor().newInstance(), "run", (Object) classes);
+        Class<?>[] classes =
+                selectors.stream().map(name -> Reflect.type(name, loader)).toArray(Class<?>[]::new);
+        call(Reflect.type("org.junit.runner.JUnitCore", loader).getConstructor().newInstance(), "run", (Object)
+                classes);
     }
 
     private static List<?> childrenOf(Object description) {
@@ -82,8 +84,11 @@ final class JUnit4 implements Frameworks.Run {
         if (wanted.isEmpty()) return;
         boolean leavesOut = beneath.values().stream().anyMatch(List::isEmpty);
         ClassLoader junit = root.getClass().getClassLoader();
-        if (leavesOut && Reflect.type("org.junit.runner.manipulation.Filterable", junit).isInstance(runner)) {
-            call(runner, "filter", filter(junit, description -> !beneath.getOrDefault(description, wanted).isEmpty()));
+        if (leavesOut
+                && Reflect.type("org.junit.runner.manipulation.Filterable", junit)
+                        .isInstance(runner)) {
+            call(runner, "filter", filter(junit, description -> !beneath.getOrDefault(description, wanted)
+                    .isEmpty()));
         }
         running = this;
         try {
@@ -106,7 +111,10 @@ final class JUnit4 implements Frameworks.Run {
     }
 
     private synchronized Case waiting(Object description) {
-        return beneath.getOrDefault(description, List.of()).stream().filter(each -> !each.hasBegun).findFirst().orElse(null);
+        return beneath.getOrDefault(description, List.of()).stream()
+                .filter(each -> !each.hasBegun)
+                .findFirst()
+                .orElse(null);
     }
 
     static void hear(String event, Object subject) {
@@ -114,7 +122,10 @@ final class JUnit4 implements Frameworks.Run {
         if (run == null) return;
         boolean isFailure = event.equals("fireTestFailure");
         if (isFailure || event.equals("fireTestAssumptionFailed")) {
-            run.fail(call(subject, "getDescription"), isFailure ? Tests.FAILED : Tests.SKIPPED, call(subject, "getException"));
+            run.fail(
+                    call(subject, "getDescription"),
+                    isFailure ? Tests.FAILED : Tests.SKIPPED,
+                    call(subject, "getException"));
         } else {
             run.progress(event, subject);
         }
@@ -163,7 +174,8 @@ final class JUnit4 implements Frameworks.Run {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         writer.visit(V1_8, ACC_PUBLIC, name, null, FILTER, null);
         writer.visitField(ACC_PRIVATE, "runs", "L" + predicate + ";", null, null);
-        MethodVisitor method = writer.visitMethod(ACC_PUBLIC, "shouldRun", "(Lorg/junit/runner/Description;)Z", null, null);
+        MethodVisitor method =
+                writer.visitMethod(ACC_PUBLIC, "shouldRun", "(Lorg/junit/runner/Description;)Z", null, null);
         method.visitVarInsn(ALOAD, 0);
         method.visitFieldInsn(GETFIELD, name, "runs", "L" + predicate + ";");
         method.visitVarInsn(ALOAD, 1);

@@ -49,7 +49,10 @@ final class Listing {
     private static synchronized void write(Map<String, Object> line) {
         if (file == null) file = Trace.newFile(".listing");
         try (FileOutputStream stream = new FileOutputStream(file, true)) {
-            stream.write(Json.write(new StringBuilder(), line).append('\n').toString().getBytes(StandardCharsets.UTF_8));
+            stream.write(Json.write(new StringBuilder(), line)
+                    .append('\n')
+                    .toString()
+                    .getBytes(StandardCharsets.UTF_8));
         } catch (IOException error) {
             throw Reflect.sneak(error);
         }
@@ -90,7 +93,8 @@ final class Listing {
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).forEach(frame -> {
             Class<?> type = frame.getDeclaringClass();
             CodeSource source = type.getProtectionDomain().getCodeSource();
-            boolean isLauncher = type.getName().startsWith("org.junit.") && !type.getModule().isNamed();
+            boolean isLauncher =
+                    type.getName().startsWith("org.junit.") && !type.getModule().isNamed();
             if (isLauncher && source != null) add(found, source.getLocation());
         });
         return found;
@@ -103,7 +107,9 @@ final class Listing {
     private static List<String> manifestPath(File jar) {
         List<String> found = new ArrayList<>();
         try (JarFile opened = new JarFile(jar)) {
-            String entries = opened.getManifest() == null ? null : opened.getManifest().getMainAttributes().getValue("Class-Path");
+            String entries = opened.getManifest() == null
+                    ? null
+                    : opened.getManifest().getMainAttributes().getValue("Class-Path");
             for (String entry : entries == null ? new String[0] : entries.trim().split(" +")) {
                 found.add(new File(jar.toURI().resolve(URI.create(entry)).getPath()).getPath());
             }

@@ -39,7 +39,12 @@ final class Member {
     }
 
     void declare() {
-        if (!isDeclared) new Trace.Line("member").with("name", name).with("file", file).with("line", line).write();
+        if (!isDeclared)
+            new Trace.Line("member")
+                    .with("name", name)
+                    .with("file", file)
+                    .with("line", line)
+                    .write();
         isDeclared = true;
     }
 }

@@ -41,7 +41,8 @@ final class Platform implements Frameworks.Run {
         for (String id : selectors) selected.add(call(discovery, "selectUniqueId", id));
         Map<String, String> parameters = new HashMap<>(settings);
         if (System.getProperty(RANDOM_ORDER) == null) parameters.putIfAbsent(RANDOM_ORDER, "1");
-        Object builder = call(Reflect.type(PACKAGE + "launcher.core.LauncherDiscoveryRequestBuilder", loader), "request");
+        Object builder =
+                call(Reflect.type(PACKAGE + "launcher.core.LauncherDiscoveryRequestBuilder", loader), "request");
         call(builder, "selectors", selected);
         call(builder, "configurationParameters", parameters);
         Object launcher = call(Reflect.type(PACKAGE + "launcher.core.LauncherFactory", loader), "create");
@@ -77,7 +78,8 @@ final class Platform implements Frameworks.Run {
         Object source = Reflect.<Optional<?>>call(descriptor, "getSource").orElse(null);
         String kind = source == null ? "" : source.getClass().getSimpleName();
         if (kind.equals("MethodSource")) {
-            String types = Optional.<String>ofNullable(call(source, "getMethodParameterTypes")).orElse("");
+            String types = Optional.<String>ofNullable(call(source, "getMethodParameterTypes"))
+                    .orElse("");
             // Brackets are for rows alone.
             String simple = types.replaceAll("[\\w.$]*[.$]|[\\[\\];]", "");
             String method = call(source, "getMethodName") + (simple.isEmpty() ? "" : "(" + simple + ")");
@@ -97,12 +99,14 @@ final class Platform implements Frameworks.Run {
     public void list() {
         survey(root);
         Map<String, List<Case>> entries = new LinkedHashMap<>();
-        for (Object child : childrenOf(root)) entries.put(call(child, "getUniqueId").toString(), beneath.get(child));
+        for (Object child : childrenOf(root))
+            entries.put(call(child, "getUniqueId").toString(), beneath.get(child));
         Listing.add("platform", engine, entries, settings());
         Object listener = call(request, "getEngineExecutionListener");
         call(listener, "executionStarted", root);
         for (Object child : childrenOf(root)) call(listener, "executionSkipped", child, "realdiff runs it later");
-        Class<?> result = Reflect.type(PACKAGE + "engine.TestExecutionResult", request.getClass().getClassLoader());
+        Class<?> result = Reflect.type(
+                PACKAGE + "engine.TestExecutionResult", request.getClass().getClassLoader());
         call(listener, "executionFinished", root, call(result, "successful"));
     }
 
@@ -129,10 +133,11 @@ final class Platform implements Frameworks.Run {
         Tests.collect(tests);
         Reflect.Slot slot = Reflect.slot(request.getClass(), "engineExecutionListener");
         Object original = slot.read(request);
-        Object listener = Proxy.newProxyInstance(slot.type().getClassLoader(), new Class<?>[] {slot.type()}, (self, method, arguments) -> {
-            hear(method.getName(), arguments);
-            return Reflect.invoke(method, original, arguments);
-        });
+        Object listener = Proxy.newProxyInstance(
+                slot.type().getClassLoader(), new Class<?>[] {slot.type()}, (self, method, arguments) -> {
+                    hear(method.getName(), arguments);
+                    return Reflect.invoke(method, original, arguments);
+                });
         slot.write(request, listener);
         running = this;
         try {
@@ -151,7 +156,8 @@ final class Platform implements Frameworks.Run {
             else prune(child, tests);
         }
         // Vintage turns what was removed into a filter only now.
-        if (parents.get(descriptor) == root && descriptor.getClass().getName().contains(".vintage.")) call(descriptor, "prune");
+        if (parents.get(descriptor) == root && descriptor.getClass().getName().contains(".vintage."))
+            call(descriptor, "prune");
     }
 
     /** True if the node is to be left out. */
@@ -193,12 +199,14 @@ final class Platform implements Frameworks.Run {
     }
 
     private void finish(Object descriptor, Object outcome) {
-        Throwable thrown = Reflect.<Optional<Throwable>>call(outcome, "getThrowable").orElse(null);
-        String result = switch (Reflect.<Enum<?>>call(outcome, "getStatus").name()) {
-            case "SUCCESSFUL" -> Tests.PASSED;
-            case "ABORTED" -> Tests.SKIPPED;
-            default -> Tests.FAILED;
-        };
+        Throwable thrown =
+                Reflect.<Optional<Throwable>>call(outcome, "getThrowable").orElse(null);
+        String result =
+                switch (Reflect.<Enum<?>>call(outcome, "getStatus").name()) {
+                    case "SUCCESSFUL" -> Tests.PASSED;
+                    case "ABORTED" -> Tests.SKIPPED;
+                    default -> Tests.FAILED;
+                };
         Case own = cases.get(descriptor);
         if (own != null && (isTest(descriptor) || !result.equals(Tests.PASSED))) {
             Tests.finish(own, result, thrown);

@@ -18,7 +18,9 @@ import org.objectweb.asm.Type;
  * </pre>
  */
 final class ProbeWriter extends MethodVisitor {
-    private static final String FRAME = "realdiff/Frame", FRAME_TYPE = "Lrealdiff/Frame;", OBJECT = "Ljava/lang/Object;";
+    private static final String FRAME = "realdiff/Frame",
+            FRAME_TYPE = "Lrealdiff/Frame;",
+            OBJECT = "Ljava/lang/Object;";
     private static final int OWN_STACK = 4;
 
     private final Site site;

@@ -17,10 +17,13 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Gives the product's methods their probes as they load. It adds no field and no method, so reflection sees nothing. */
+/**
+ * Gives the product's methods their probes as they load. It adds no field and no method, so reflection sees nothing.
+ */
 final class ProductWeaver implements ClassFileTransformer {
     @Override
-    public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+    public byte[] transform(
+            ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
         if (loader == null || name == null || redefined != null || !isOurPackage(name)) return null;
         try {
             return weave(loader, name, placeOf(domain), bytes);
@@ -35,7 +38,9 @@ final class ProductWeaver implements ClassFileTransformer {
     }
 
     private static String placeOf(ProtectionDomain domain) {
-        URL place = domain == null || domain.getCodeSource() == null ? null : domain.getCodeSource().getLocation();
+        URL place = domain == null || domain.getCodeSource() == null
+                ? null
+                : domain.getCodeSource().getLocation();
         // A loader of the tests' own may not say where it found a class.
         if (place == null || !place.getProtocol().equals("file")) return Plan.root;
         return decoded(place.getPath());
@@ -88,13 +93,15 @@ final class ProductWeaver implements ClassFileTransformer {
         }
 
         @Override
-        public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+        public MethodVisitor visitMethod(
+                int access, String name, String descriptor, String signature, String[] thrown) {
             MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, thrown);
             ClassOutline.Method method = type.methods.get(name + descriptor);
             Site site = method.hasCode && type.version >= Opcodes.V1_5 ? siteOf(method, access) : null;
             if (tooLarge.contains(name + descriptor)) {
                 Member member = site == null ? Member.INITIALISER : site.member();
-                if (!member.isExcluded) Tracing.missed("unread", member.name + " is too large for a probe", member.hasRole);
+                if (!member.isExcluded)
+                    Tracing.missed("unread", member.name + " is too large for a probe", member.hasRole);
                 return writer;
             }
             if (site != null) writer = new ProbeWriter(writer, site, method, type.version >= Opcodes.V1_6);

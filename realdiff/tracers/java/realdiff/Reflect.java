@@ -95,7 +95,9 @@ final class Reflect {
     }
 
     static Object invoke(Method method, Object target, Object... arguments) {
-        Agent.open(method.getDeclaringClass().getModule(), method.getDeclaringClass().getPackageName());
+        Agent.open(
+                method.getDeclaringClass().getModule(),
+                method.getDeclaringClass().getPackageName());
         method.setAccessible(true);
         try {
             return method.invoke(target, arguments);
@@ -140,8 +142,12 @@ final class Reflect {
     @SuppressWarnings("unchecked")
     static <T> T callTyped(Object target, String name, String descriptor, Object... arguments) {
         try {
-            MethodType type = MethodType.fromMethodDescriptorString(descriptor, target.getClass().getClassLoader());
-            return (T) trusted().findVirtual(target.getClass(), name, type).bindTo(target).invokeWithArguments(arguments);
+            MethodType type = MethodType.fromMethodDescriptorString(
+                    descriptor, target.getClass().getClassLoader());
+            return (T) trusted()
+                    .findVirtual(target.getClass(), name, type)
+                    .bindTo(target)
+                    .invokeWithArguments(arguments);
         } catch (Throwable error) {
             throw sneak(error);
         }

@@ -17,9 +17,11 @@ final class Shapes {
     }
 
     private static final Node LAMBDA = Node.text("function", "<lambda>");
-    private static final Pattern GENERATED = Pattern.compile("(\\$MockitoMock|\\$\\$|\\$ByteBuddy|\\$HibernateProxy).*");
+    private static final Pattern GENERATED =
+            Pattern.compile("(\\$MockitoMock|\\$\\$|\\$ByteBuddy|\\$HibernateProxy).*");
     /** The JDK fills these in when it first needs them. */
-    private static final Pattern SCRATCH = Pattern.compile("hash.*|.*[cC]ache.*|.*[mM]odCount|address|keySet|values|.*[lL]ock");
+    private static final Pattern SCRATCH = Pattern.compile(
+            ".*\\.(hash(Code)?|\\w*[cC]ache\\w*|\\w*[mM]odCount|lock)|Buffer\\.address|AbstractMap\\.(keySet|values)");
 
     private static final ClassValue<Shape> KNOWN = new ClassValue<>() {
         @Override
@@ -57,7 +59,8 @@ final class Shapes {
         Shape content = Containers.shapeOf(type, ancestor);
         if (content != null && ancestor == type) return content;
         if (Throwable.class.isAssignableFrom(type)) {
-            fields.put("message", value -> Reflect.slot(Throwable.class, "detailMessage").read(value));
+            fields.put("message", value -> Reflect.slot(Throwable.class, "detailMessage")
+                    .read(value));
             fields.put("cause", Shapes::causeOf);
         }
         boolean hasOwnOnly = content != null || KnownTypes.isHandle(ancestor);
@@ -68,7 +71,8 @@ final class Shapes {
     /** What an edited file's lambda captures is its own affair. The JDK's hold nothing but other code. */
     private static boolean isCode(Class<?> type) {
         if (type.isHidden()) return Reflect.isJdk(type) || SourceFile.isEdited(type.getNestHost());
-        if (!SourceFile.isEdited(type) || type.getSuperclass() != Object.class || !type.isAnonymousClass()) return false;
+        if (!SourceFile.isEdited(type) || type.getSuperclass() != Object.class || !type.isAnonymousClass())
+            return false;
         return List.of(type.getDeclaredFields()).stream().allMatch(Field::isSynthetic);
     }
 
@@ -98,7 +102,9 @@ final class Shapes {
                     || name.startsWith("CGLIB$")
                     || name.equals("mockitoInterceptor")
                     || (name.startsWith("val$") && SourceFile.isEdited(type))
-                    || (Reflect.isJdk(type) && SCRATCH.matcher(name).matches());
+                    || (Reflect.isJdk(type)
+                            && SCRATCH.matcher(type.getSimpleName() + "." + name)
+                                    .matches());
             while (fields.containsKey(name)) name += "'";
             if (!isLeftOut) fields.put(name, Reflect.Slot.of(field)::read);
         }
@@ -111,7 +117,8 @@ final class Shapes {
         Object[] names = keys.toArray();
         return (value, reader) -> {
             Object[] items = new Object[names.length];
-            for (int at = 0; at < getters.size(); at++) items[at] = getters.get(at).apply(value);
+            for (int at = 0; at < getters.size(); at++)
+                items[at] = getters.get(at).apply(value);
             if (content != null) items[items.length - 1] = content.read(value, reader);
             return Node.record(name, names, items);
         };

@@ -50,7 +50,9 @@ final class SourceFile {
 
     /** As the source has it: `Outer.Inner`. */
     static String ownName(String className) {
-        return className.substring(Math.max(className.lastIndexOf('.'), className.lastIndexOf('/')) + 1).replace('$', '.');
+        return className
+                .substring(Math.max(className.lastIndexOf('.'), className.lastIndexOf('/')) + 1)
+                .replace('$', '.');
     }
 
     /** The member that the method is. Null for what the compiler, or an annotation processor, wrote. */
@@ -69,7 +71,8 @@ final class SourceFile {
             if (!fits) continue;
             int score = holds(member, method) ? 1 : 0;
             for (int at = added; at < parameters.length; at++) {
-                String compiled = parameters[at].getClassName().replace('$', '.'), written = member.types.get(at - added);
+                String compiled = parameters[at].getClassName().replace('$', '.'),
+                        written = member.types.get(at - added);
                 if (compiled.equals(written) || compiled.endsWith("." + written)) score += 2;
             }
             if (score > highest) best = member;

@@ -41,7 +41,8 @@ final class Spelling {
         if (text.contains(Plan.trees)) {
             text = CHECKOUT.matcher(text).replaceAll("<root>");
             text = TEMPORARY.matcher(text).replaceAll(found -> {
-                return Matcher.quoteReplacement("<tmp>" + RANDOM_NAME.matcher(found.group(1)).replaceAll(""));
+                return Matcher.quoteReplacement(
+                        "<tmp>" + RANDOM_NAME.matcher(found.group(1)).replaceAll(""));
             });
         }
         return text.indexOf('@') < 0 ? text : ADDRESS.matcher(text).replaceAll("$1@...");

@@ -62,7 +62,8 @@ public final class Strand {
 
     static void noteOrigin(Object task) {
         for (Reference<?> gone = COLLECTED.poll(); gone != null; gone = COLLECTED.poll()) ORIGINS.remove(gone);
-        if (task != null) ORIGINS.put(new TaskKey(task, COLLECTED), current().top.share());
+        if (task != null)
+            ORIGINS.put(new TaskKey(task, COLLECTED), current().top.share());
     }
 
     static void enterTask(Object task) {

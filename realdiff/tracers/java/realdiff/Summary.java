@@ -59,7 +59,10 @@ final class Summary {
             long digest = sum.get(0) + tally.digest & Spelling.MASK;
             members.put(member.name, List.of(digest, sum.get(1) + tally.calls, sum.get(2) | tally.partial));
         });
-        Trace.Line line = new Trace.Line("summary").with("members", members).with("stack", stack).with("unseen", unseen);
+        Trace.Line line = new Trace.Line("summary")
+                .with("members", members)
+                .with("stack", stack)
+                .with("unseen", unseen);
         return line.with("causes", causes).with("exposed", isExposed).with("testData", hasTestData);
     }
 }

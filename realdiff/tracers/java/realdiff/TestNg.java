@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /** One suite of TestNG. */
 final class TestNg implements Frameworks.Run {
-    private static final Pattern TOOLS = Pattern.compile("org\\.(testng|gradle|apache\\.maven)\\..*");
+    private static final Pattern TOOLS = Pattern.compile("org\\.(testng|gradle|apache\\.maven)\\..*|.*\\$Proxy\\d+");
     private static final Pattern TOOLS_SELECTOR = Pattern.compile(
             "(?s)<method-selector>\\s*<selector-class name=\"org\\.apache\\.maven\\..*?</method-selector>");
 
@@ -34,18 +34,21 @@ final class TestNg implements Frameworks.Run {
 
     TestNg(Object suite) {
         this.suite = suite;
-        runners = (List<?>) Reflect.UNSAFE.getReference(suite, Reflect.UNSAFE.objectFieldOffset(suite.getClass(), "testRunners"));
+        runners = (List<?>)
+                Reflect.UNSAFE.getReference(suite, Reflect.UNSAFE.objectFieldOffset(suite.getClass(), "testRunners"));
         for (Object runner : runners) {
             Object[] found = callTyped(runner, "getAllTestMethods", "()[Lorg/testng/ITestNGMethod;");
             methods.addAll(List.of(found));
         }
         // TestNG finds the methods of a class in no fixed order, and sorts them only to run them.
         methods.sort(java.util.Comparator.comparing(TestNg::nameOf));
-        for (Object method : methods) cases.put(method, Case.of(classOf(method), call(method, "getMethodName"), false, loader));
+        for (Object method : methods)
+            cases.put(method, Case.of(classOf(method), call(method, "getMethodName"), false, loader));
     }
 
     private static String classOf(Object method) {
-        return Reflect.<Class<?>>call(call(method, "getTestClass"), "getRealClass").getName();
+        return Reflect.<Class<?>>call(call(method, "getTestClass"), "getRealClass")
+                .getName();
     }
 
     private static String nameOf(Object method) {
@@ -56,37 +59,55 @@ final class TestNg implements Frameworks.Run {
     static void launch(List<String> selectors, Map<String, String> settings, ClassLoader loader)
             throws IOException, ReflectiveOperationException {
         List<String> files = new ArrayList<>();
-        for (String xml : selectors) files.add(Files.writeString(new File(Trace.newFile(".xml")).toPath(), xml).toString());
-        Object testng = Reflect.type("org.testng.TestNG", loader).getConstructor(boolean.class).newInstance(false);
+        for (String xml : selectors)
+            files.add(Files.writeString(new File(Trace.newFile(".xml")).toPath(), xml)
+                    .toString());
+        Object testng = Reflect.type("org.testng.TestNG", loader)
+                .getConstructor(boolean.class)
+                .newInstance(false);
         call(testng, "setTestSuites", files);
-        call(testng, "setListenerClasses", settings.keySet().stream().map(name -> Reflect.type(name, loader)).toList());
+        call(
+                testng,
+                "setListenerClasses",
+                settings.keySet().stream()
+                        .map(name -> Reflect.type(name, loader))
+                        .toList());
         call(testng, "run");
     }
 
     @Override
     public void list() {
-        String xml = TOOLS_SELECTOR.matcher(call(callTyped(suite, "getXmlSuite", "()Lorg/testng/xml/XmlSuite;"), "toXml")).replaceAll("");
+        String xml = TOOLS_SELECTOR
+                .matcher(call(callTyped(suite, "getXmlSuite", "()Lorg/testng/xml/XmlSuite;"), "toXml"))
+                .replaceAll("");
         // A suite's children are listed by themselves.
         xml = xml.replaceAll("(?s)<suite-files>.*?</suite-files>|<!DOCTYPE[^>]*>", "");
         Map<String, String> listeners = new HashMap<>();
         for (Object runner : runners) {
             for (Object each : Reflect.<List<?>>callTyped(runner, "getTestListeners", "()Ljava/util/List;")) {
-                if (!TOOLS.matcher(each.getClass().getName()).matches()) listeners.put(each.getClass().getName(), "");
+                if (!TOOLS.matcher(each.getClass().getName()).matches())
+                    listeners.put(each.getClass().getName(), "");
             }
         }
-        Listing.add("testng", suite, Map.of(xml, methods.stream().map(cases::get).toList()), listeners);
+        Listing.add(
+                "testng", suite, Map.of(xml, methods.stream().map(cases::get).toList()), listeners);
     }
 
     @Override
     public void execute() {
         Set<Object> wanted = withDependencies();
-        List<Case> certain = methods.stream().filter(method -> !hasRows(method)).map(cases::get).filter(Case::isSelected).toList();
+        List<Case> certain = methods.stream()
+                .filter(method -> !hasRows(method))
+                .map(cases::get)
+                .filter(Case::isSelected)
+                .toList();
         Tests.collect(certain);
         ClassLoader own = suite.getClass().getClassLoader();
         Class<?>[] roles = List.of("ITestListener", "IConfigurationListener2", "IMethodInterceptor").stream()
                 .map(role -> roleOf(role, own))
                 .toArray(Class<?>[]::new);
-        Object listener = Proxy.newProxyInstance(own, roles, (self, method, arguments) -> answer(self, method, arguments, wanted));
+        Object listener = Proxy.newProxyInstance(
+                own, roles, (self, method, arguments) -> answer(self, method, arguments, wanted));
         for (Object runner : runners) {
             for (String role : List.of("TestListener", "ConfigurationListener", "MethodInterceptor")) {
                 callTyped(runner, "add" + role, "(Lorg/testng/I" + role + ";)V", listener);
@@ -111,7 +132,9 @@ final class TestNg implements Frameworks.Run {
 
     /** TestNG refuses to run a test without those that it depends on. */
     private Set<Object> withDependencies() {
-        List<Object> wanted = new ArrayList<>(methods.stream().filter(method -> cases.get(method).isSelected()).toList());
+        List<Object> wanted = new ArrayList<>(methods.stream()
+                .filter(method -> cases.get(method).isSelected())
+                .toList());
         Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>());
         found.addAll(wanted);
         for (int position = 0; position < wanted.size(); position++) {
@@ -119,8 +142,10 @@ final class TestNg implements Frameworks.Run {
             List<String> groups = List.of(Reflect.<String[]>call(wanted.get(position), "getGroupsDependedUpon"));
             for (Object other : names.isEmpty() && groups.isEmpty() ? List.of() : methods) {
                 String name = call(other, "getMethodName");
-                boolean isNeeded = names.stream().anyMatch(each -> name.matches(each.substring(each.lastIndexOf('.') + 1)))
-                        || List.of(Reflect.<String[]>call(other, "getGroups")).stream().anyMatch(group -> groups.stream().anyMatch(group::matches));
+                boolean isNeeded =
+                        names.stream().anyMatch(each -> name.matches(each.substring(each.lastIndexOf('.') + 1)))
+                                || List.of(Reflect.<String[]>call(other, "getGroups")).stream()
+                                        .anyMatch(group -> groups.stream().anyMatch(group::matches));
                 if (isNeeded && found.add(other)) wanted.add(other);
             }
         }
@@ -142,7 +167,10 @@ final class TestNg implements Frameworks.Run {
                 return true;
             }
             case "intercept" -> {
-                return new ArrayList<>(((List<?>) arguments[0]).stream().filter(each -> wanted.contains(call(each, "getMethod"))).toList());
+                return new ArrayList<>(((List<?>) arguments[0])
+                        .stream()
+                                .filter(each -> wanted.contains(call(each, "getMethod")))
+                                .toList());
             }
             default -> {
                 if (arguments != null && arguments.length == 1) hear(method.getName(), arguments[0]);
@@ -169,7 +197,8 @@ final class TestNg implements Frameworks.Run {
         for (Class<?> type = thrown == null ? null : thrown.getClass(); type != null; type = type.getSuperclass()) {
             if (type.getName().equals("org.testng.SkipException")) return false;
         }
-        boolean isRetried = Reflect.slot(outcome.getClass(), "m_wasRetried") != null && Reflect.<Boolean>field(outcome, "m_wasRetried");
+        boolean isRetried = Reflect.slot(outcome.getClass(), "m_wasRetried") != null
+                && Reflect.<Boolean>field(outcome, "m_wasRetried");
         return thrown != null && thrown.getClass() != Throwable.class && !isRetried;
     }
 
@@ -177,7 +206,10 @@ final class TestNg implements Frameworks.Run {
         for (String scope : List.of("Method", "Class", "Test", "Groups")) {
             if (Reflect.<Boolean>call(method, "isBefore" + scope + "Configuration")) {
                 String className = classOf(method);
-                Object near = methods.stream().filter(each -> classOf(each).equals(className)).findFirst().orElse(null);
+                Object near = methods.stream()
+                        .filter(each -> classOf(each).equals(className))
+                        .findFirst()
+                        .orElse(null);
                 if (near != null) Tests.prepare(cases.get(near));
             }
         }
@@ -195,11 +227,16 @@ final class TestNg implements Frameworks.Run {
     /** A method that runs several times, or in a pool, is a copy. */
     private Case caseOf(Object method) {
         if (cases.containsKey(method)) return cases.get(method);
-        return cases.get(methods.stream().filter(each -> nameOf(each).equals(nameOf(method))).findFirst().orElseThrow());
+        return cases.get(methods.stream()
+                .filter(each -> nameOf(each).equals(nameOf(method)))
+                .findFirst()
+                .orElseThrow());
     }
 
     private void finish(Object outcome, String result) {
-        Case own = begun.containsKey(outcome) ? begun.get(outcome) : Tests.isInsideTest() ? Strand.current().own.known : begin(outcome);
+        Case own = begun.containsKey(outcome)
+                ? begun.get(outcome)
+                : Tests.isInsideTest() ? Strand.current().own.known : begin(outcome);
         begun.remove(outcome);
         Tests.finish(own, result, call(outcome, "getThrowable"));
     }

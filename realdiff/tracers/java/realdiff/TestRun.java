@@ -114,19 +114,26 @@ final class TestRun {
 
     private void report() {
         for (String[] gap = Tracing.MISSED.poll(); gap != null; gap = Tracing.MISSED.poll()) gap(gap[0], gap[1]);
-        for (List<String> gap : gaps) say(new Trace.Line("gap").with("kind", gap.get(0)).with("detail", gap.get(1)));
+        for (List<String> gap : gaps)
+            say(new Trace.Line("gap").with("kind", gap.get(0)).with("detail", gap.get(1)));
         gaps.clear();
         Trace.Line line = summary.line();
         summary = new Summary();
         if (line != null) say(line);
-        if (Plan.wantsReach) say(new Trace.Line("reach").always("code", reached.stream().boxed().toList()).always("files", opened));
+        if (Plan.wantsReach)
+            say(new Trace.Line("reach")
+                    .always("code", reached.stream().boxed().toList())
+                    .always("files", opened));
     }
 
     void writeEnd(double seconds) {
         String shown = Spelling.normalised(message.strip());
-        Trace.Line line = new Trace.Line("end").with("test", id).with("slot", id).with("result", result);
-        line.with("message", shown.substring(0, Math.min(shown.length(), MOST_MESSAGE))).with("seconds", seconds);
-        if (known != null) line.with("position", known.position).with("file", known.file).with("source", known.source);
+        Trace.Line line =
+                new Trace.Line("end").with("test", id).with("slot", id).with("result", result);
+        line.with("message", shown.substring(0, Math.min(shown.length(), MOST_MESSAGE)))
+                .with("seconds", seconds);
+        if (known != null)
+            line.with("position", known.position).with("file", known.file).with("source", known.source);
         say(line);
         Trace.flush();
     }

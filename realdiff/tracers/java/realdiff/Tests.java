@@ -67,7 +67,9 @@ final class Tests {
     static void collect(List<Case> cases) {
         step(() -> {
             becomeRunner();
-            new Trace.Line("collected").always("tests", cases.stream().map(each -> each.id).toList()).write();
+            new Trace.Line("collected")
+                    .always("tests", cases.stream().map(each -> each.id).toList())
+                    .write();
             if (!hasLoaded) {
                 hasLoaded = true;
                 longestWait = secondsSince(loading.began);
@@ -107,7 +109,8 @@ final class Tests {
         step(() -> {
             Strand strand = Strand.current();
             if (strand.own != null && strand.own.id != null) end(strand.own);
-            TestRun test = strand.own == null || strand.own.id != null ? new TestRun() : strand.own;
+            TestRun test =
+                    strand.own == null || strand.own.id != null || strand.own.hasEnded ? new TestRun() : strand.own;
             test.known = next;
             test.attendTo(next.file);
             unended.add(test);
@@ -123,7 +126,10 @@ final class Tests {
             if (own == null || own.id != null || own.hasEnded) prepare(known);
             TestRun test = Strand.current().own;
             TestRun legacy = legacies.computeIfAbsent(known.file, unused -> new TestRun());
-            legacy.inherit(test);
+            // Where tests run at once, their class may have been set up on another thread.
+            for (TestRun each : unended) {
+                if (each.id == null && each.known.file.equals(known.file)) legacy.inherit(each);
+            }
             test.inherit(legacy);
             longestWait = Math.max(longestWait, secondsSince(test.began));
             known.hasBegun = true;
@@ -140,7 +146,10 @@ final class Tests {
         step(() -> {
             if (!known.hasBegun) begin(known);
             for (TestRun test : unended) {
-                if (test.known == known && test.id != null && !FAILED.equals(test.result) && (test.result == null || !result.equals(PASSED))) {
+                if (test.known == known
+                        && test.id != null
+                        && !FAILED.equals(test.result)
+                        && (test.result == null || !result.equals(PASSED))) {
                     test.result = result;
                     test.message = message;
                 }
@@ -171,8 +180,6 @@ final class Tests {
             test.writeEnd(secondsSince(test.began));
         }
         test.hasEnded = true;
-        // What is left of a set-up that served no test is of no use to the next framework.
-        if (test.id == null) test.id = TestRun.LOADING;
         latest = loading;
         for (TestRun other : unended) latest = other;
     }

@@ -1,6 +1,9 @@
 package realdiff;
 
-/** What one member has spent in one test. Its first read may be huge; the next share a pool, so that hot members stay affordable. */
+/**
+ * What one member has spent in one test. Its first read may be huge; the next share a pool, so that hot members stay
+ * affordable.
+ */
 final class Usage {
     private static final long FIRST_READ = 2_000_000, SMALLEST_READ = 64;
     /** No caller will read what a test's own call left behind. */

@@ -132,7 +132,9 @@ final class ValueReader {
 
     Node nodeOf(Object value) {
         try {
-            return value instanceof Node node ? node : Shapes.of(value.getClass()).read(value, this);
+            return value instanceof Node node
+                    ? node
+                    : Shapes.of(value.getClass()).read(value, this);
         } catch (RuntimeException | LinkageError error) {
             // Another thread is changing it, or the type of a field is not on the class path.
             return Node.opaque(Shapes.nameOf(value.getClass()));

@@ -16,8 +16,9 @@ import java.util.regex.Pattern;
 /** Hears what the subject does to files, streams and mocks. {@link Hook} lists the events. */
 final class World {
     /** What these write is logging, which is no effect. */
-    private static final Pattern LOGGERS = Pattern.compile("java\\.lang\\.Throwable.*|(java\\.util\\.logging|org\\.slf4j|ch\\.qos\\.logback"
-            + "|org\\.apache\\.(log4j|logging|commons\\.logging)|org\\.tinylog|jdk\\.internal\\.logger)\\..*");
+    private static final Pattern LOGGERS =
+            Pattern.compile("java\\.lang\\.Throwable.*|(java\\.util\\.logging|org\\.slf4j|ch\\.qos\\.logback"
+                    + "|org\\.apache\\.(log4j|logging|commons\\.logging)|org\\.tinylog|jdk\\.internal\\.logger)\\..*");
     /** Where Maven and Gradle put a module's resources. */
     private static final Pattern BUILT = Pattern.compile("^(.*/)?(target/(test-)?classes|build/resources/\\w+)/");
 
@@ -30,12 +31,14 @@ final class World {
         switch (event) {
             case "print", "printLine" -> {
                 if (self != System.out && self != System.err) return;
-                effect(effects -> effects.write(Effects.OUTPUT, textOf(arguments) + (event.equals("print") ? "" : "\n")));
+                effect(effects ->
+                        effects.write(Effects.OUTPUT, textOf(arguments) + (event.equals("print") ? "" : "\n")));
             }
-            case "write" -> effect(effects -> {
-                String path = Reflect.field(self, "path");
-                if (path != null) effects.write(absolute(path), textOf(arguments));
-            });
+            case "write" ->
+                effect(effects -> {
+                    String path = Reflect.field(self, "path");
+                    if (path != null) effects.write(absolute(path), textOf(arguments));
+                });
             case "send" -> effect(effects -> effects.write("(network)", textOf(arguments)));
             case "read" -> opened(first, true, false);
             case "create" -> created(first, !(Boolean) arguments[1]);
@@ -60,14 +63,16 @@ final class World {
     }
 
     private static boolean isLogging() {
-        return StackWalker.getInstance().walk(frames -> frames.limit(32).anyMatch(each -> LOGGERS.matcher(each.getClassName()).matches()));
+        return StackWalker.getInstance().walk(frames -> frames.limit(32)
+                .anyMatch(each -> LOGGERS.matcher(each.getClassName()).matches()));
     }
 
     /** A byte stands for one character, so that text is the same wherever it was split. */
     private static String textOf(Object[] arguments) {
         Object data = arguments[0];
         if (data instanceof Integer single) return String.valueOf((char) (single & 0xff));
-        if (data instanceof ByteBuffer buffer) return StandardCharsets.ISO_8859_1.decode(buffer.duplicate()).toString();
+        if (data instanceof ByteBuffer buffer)
+            return StandardCharsets.ISO_8859_1.decode(buffer.duplicate()).toString();
         if (!(data instanceof byte[] bytes)) return String.valueOf(data);
         int start = arguments.length > 1 ? (Integer) arguments[1] : 0;
         int count = arguments.length > 1 ? (Integer) arguments[2] : bytes.length;
@@ -77,7 +82,13 @@ final class World {
     private static String absolute(Object path) {
         if (path instanceof File file) path = Reflect.slot(File.class, "path").read(file);
         boolean isJdks = path != null && Reflect.isJdk(path.getClass());
-        return isJdks ? new File(path.toString()).toPath().toAbsolutePath().normalize().toString() : "";
+        return isJdks
+                ? new File(path.toString())
+                        .toPath()
+                        .toAbsolutePath()
+                        .normalize()
+                        .toString()
+                : "";
     }
 
     private static void acted(String action, Object self, Object[] arguments) {
@@ -96,7 +107,8 @@ final class World {
     private static void calledMock(Object invocation) {
         effect(effects -> {
             Method method = Reflect.call(invocation, "getMethod");
-            if (method.getReturnType() != void.class || LOGGERS.matcher(method.getDeclaringClass().getName()).matches()) return;
+            if (method.getReturnType() != void.class
+                    || LOGGERS.matcher(method.getDeclaringClass().getName()).matches()) return;
             String name = method.getDeclaringClass().getSimpleName() + "." + method.getName();
             effects.act(Node.list("tuple", name, Reflect.call(invocation, "getRawArguments")));
         });
@@ -124,9 +136,11 @@ final class World {
         Tracing.guarded(() -> {
             String file = inCheckout(absolute(path));
             if (file == null) return;
-            if (isWriting && !BUILD_FOLDER.matcher(file).matches()) Strand.current().top.owner().gap("wrote", file);
+            if (isWriting && !BUILD_FOLDER.matcher(file).matches())
+                Strand.current().top.owner().gap("wrote", file);
             if (isReading) read(file);
-            if (isReading && BUILT.matcher(file).find()) readResource(BUILT.matcher(file).replaceFirst(""));
+            if (isReading && BUILT.matcher(file).find())
+                readResource(BUILT.matcher(file).replaceFirst(""));
         });
     }
 
@@ -170,11 +184,14 @@ final class World {
         top.owner().noteOpened(file);
         List<String> causes = editedAt(Plan.files, file);
         // What the product makes of edited test data is the tests' own doing.
-        top.owner().summary.hasTestData |= !editedAt(Plan.testData, file).isEmpty() || (!causes.isEmpty() && reader == null);
+        top.owner().summary.hasTestData |=
+                !editedAt(Plan.testData, file).isEmpty() || (!causes.isEmpty() && reader == null);
         if (!causes.isEmpty()) Tracing.reach(reader, top, causes, true);
     }
 
     private static List<String> editedAt(Set<String> edited, String opened) {
-        return edited.stream().filter(file -> file.equals(opened) || folderOf(file).equals(opened)).toList();
+        return edited.stream()
+                .filter(file -> file.equals(opened) || folderOf(file).equals(opened))
+                .toList();
     }
 }
