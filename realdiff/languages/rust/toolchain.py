@@ -17,6 +17,7 @@ from realdiff.languages.rust.command import parse_command
 from realdiff.languages.rust.compile_time import add_compile_time_edits, is_covered_by_its_macro
 from realdiff.languages.rust.edited_tests import add_edits_of_tests
 from realdiff.languages.rust.environment import Environment
+from realdiff.languages.rust.retyped_fields import add_retyped_fields
 from realdiff.languages.rust.rewriting import Rewriter
 from realdiff.languages.rust.running import run_suite
 from realdiff.languages.rust.runtime_plan import RuntimePlan
@@ -105,6 +106,7 @@ class RustToolchain(InstrumentedToolchain):
         edits.unnamed.clear()
         edits.adds_hooks |= any(" as " in name for name in edits.redefined)
         if len(self._builders) == len(SIDES):
+            add_retyped_fields(edits, self.products)
             suites = {side: builder.probed_suite for side, builder in self._builders.items()}
             add_edits_of_tests(edits, suites, self._layout.package_of)
 

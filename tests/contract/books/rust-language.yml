@@ -511,6 +511,20 @@ cases:
       pub fn bill() -> u32 { cost() + 1 }
     test: *bills
     unexpected: [cost]
+  retyped:
+    group: wide
+    why: One private field is kept in another way, which is structure. Another is only wider, and holds another number.
+    core: |
+      pub struct Log { seen: <<bool|Vec<u16> >>, count: <<u8|u32>> }
+      pub fn empty() -> Log { Log { seen: <<false|vec![]>>, count: 0 } }
+      pub fn used() -> Log { Log { count: <<1|2>>, ..empty() } }
+    app: |
+      pub fn fresh() -> core::Log { core::empty() }
+      pub fn worn() -> core::Log { core::used() }
+    test: |
+      #[test] fn it() { app::fresh(); app::worn(); }
+    expected: [used]
+    unexpected: [worn]
   ranked:
     group: wide
     why: Only derived code differs, as the variants stand in another order.
