@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from realdiff.affected.definitions import SourceFile, key
+from realdiff.affected.definitions import SourceFile, files_that_see, key
 from realdiff.affected.graph import LOOKUPS, MODULE, Graph, numbers_in, union
 from realdiff.affected.maps import Carrier, KnownTest
 from realdiff.comparison.reach import ReachMap, as_bytes
@@ -93,11 +93,15 @@ class Flows:
                 sharing = (self._masks[test] for test, known in self._ran.items() if name in known.uses.split())
                 yield name, "", union(sharing) if has_changed else self._beneath(made, runs)
             elif "(cache)" not in state and (has_changed or (is_late and name in writable)):
-                file = home if (home := state.partition("::")[0]) in test_files else ""
-                users = graph.naming(key(name)) & ~self._bodies & (self._harness if file else ~0)
+                home, _, qualified = state.partition("::")
+                is_ours = home in test_files
+                # An attribute can be read through any object, wherever that is handed.
+                file = home if is_ours or (test_files and qualified == name and home in self._files) else ""
+                near = graph.within(files_that_see(self._files, file, name)) if file else ~0
+                users = graph.naming(key(name)) & ~self._bodies & near
                 using = [run for run in runs[1:] if run & users]
                 if is_cache(name):
-                    yield name, file, self._stored_by(users, using, ~0 if file else ~self._harness)
+                    yield name, file, self._stored_by(users, using, ~0 if is_ours else ~self._harness)
                 elif has_changed and initial.get(state):
                     yield name, file, union(using)
                 else:

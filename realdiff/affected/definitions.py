@@ -84,6 +84,18 @@ def stem_of(path: str) -> str:
     return posixpath.basename(folder) if stem in ("__init__", "index", "mod") else stem
 
 
+def files_that_see(files: dict[str, SourceFile], home: str, name: str) -> frozenset[str]:
+    """Where a global of a module can be meant: in the files that import it, its module, or one of those files."""
+    package = f"{posixpath.dirname(home)}/" if posixpath.basename(home).startswith("__init__.") else home
+    found = {home, *(path for path, source in files.items() if key(name) in source.imports or path.startswith(package))}
+    fresh = set(found)
+    while fresh:
+        stems = {key(stem_of(path)) for path in fresh}
+        fresh = {path for path, source in files.items() if path not in found and not stems.isdisjoint(source.imports)}
+        found |= fresh
+    return frozenset(found)
+
+
 def words_in(text: str) -> set[str]:
     return set(map(key, set(_WORD.findall(text)))) | _paths_in(text)
 
@@ -147,7 +159,8 @@ def _definition(name: str, part: Part, lines: list[str], is_test: bool) -> Defin
         found.stands_alone = part.signature in ("()", "(cls)")
     else:
         found.words = (words_in(text) | set(map(key, part.uses))) - {key(short)}
-        found.stands_alone = part.kind == "value" and set(part.uses) <= {short}
+        # An import checks what `__all__` lists, and so may fail.
+        found.stands_alone = part.kind == "value" and set(part.uses) <= {short} and short != "__all__"
         if part.kind == "statement":
             found.binds = _names_matching(_BOUND, text) + _names_matching(_WRITTEN, text)
         elif part.kind == "value" and re.search(r"[\w\])]\(", text):

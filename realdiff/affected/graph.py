@@ -47,6 +47,9 @@ class Graph:
     def where(self, is_wanted: Callable[[Unit], object]) -> int:
         return sum(1 << number for number, unit in enumerate(self.units) if is_wanted(unit))
 
+    def within(self, files: frozenset[str]) -> int:
+        return self.where(lambda unit: unit.file in files)
+
     def bodies(self, files: dict[str, SourceFile]) -> int:
         """The code of modules and of types."""
         types = {

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from realdiff.affected.definitions import CALLS, Definition, key, path_key, stem_of
+from realdiff.affected.definitions import CALLS, Definition, files_that_see, key, path_key, stem_of
 from realdiff.affected.graph import LOOKUPS, MODULE, Graph, call_names, numbers_in, union
 from realdiff.affected.maps import TestMap
 from realdiff.affected.picks import Cause, Picks
@@ -150,7 +150,8 @@ class Impact:
                 elif not carrier.name:
                     self.picks.add_file(carrier.file, cause.through("its shared set-up"))
                 else:
-                    self.taint(carrier.name, cause, self.scope_of(carrier.file), at_load=False)
+                    files = files_that_see(self.map.files, carrier.file, carrier.name) if carrier.file else None
+                    self.taint(carrier.name, cause, files, at_load=False)
 
     def scope_of(self, test_file: str) -> Files:
         """Where the names that the tests define in a file can be meant."""
@@ -159,8 +160,7 @@ class Impact:
     def _spread(self, word: _Word, cause: Cause) -> None:
         readers = self.graph.naming(word.key)
         if word.files is not None:
-            files = word.files
-            readers &= self.graph.where(lambda unit: unit.file in files)
+            readers &= self.graph.within(word.files)
         if word.is_call:
             self._load_otherwise(readers & ~self.bodies, cause)
         else:

@@ -17,7 +17,7 @@ from realdiff.comparison.subject import Subject
 from realdiff.files import user_cache, write_error
 from realdiff.languages.toolchain import tracer_digest
 
-FORMAT = 4
+FORMAT = 5
 _SUFFIX = ".realdiff-map"
 _MOST_KEPT = 8
 _RETENTION_SECONDS = 7 * 24 * 3600
@@ -43,7 +43,7 @@ class Carrier(Struct, array_like=True):
     feeders: bytes
     """One bit for each unit whose work may end up in it."""
     file: str = ""
-    """The file of the tests that defines it, if one does. Without a name, it is set-up for all of that file."""
+    """The module whose global it is, if it is one. Without a name, it is set-up for all of that file."""
 
 
 class TestMap(Struct):

@@ -87,6 +87,7 @@ project:
     ounces = lru_cache(weigh)
   tests/test_units.py: |
     from shop import units
+    from shop.plugins import *
 
     def test_dozen():
         assert units.DOZEN == 12
@@ -97,6 +98,7 @@ project:
     def test_reweighed():
         assert units.ounces() > 15
   shop/plugins.py: |
+    __all__ = ["HANDLERS"]
     HANDLERS = {}
 
     def register(function):
@@ -229,6 +231,7 @@ cases:
   a new doctest: {edit: [shop/tables.py, "(n):\n    return S", "(n):\n    '>>> pass'\n    return S"], selects: lookup}
   a function that a late import runs: {edit: [shop/lazy.py, '"hello"', '"hi"'], includes: greeting, spares: add}
   a function that breaks loading: {edit: [shop/tables.py, n * n, n / 0], includes: add lookup truth, spares: early}
+  a name that `__all__` lists in vain: {edit: [shop/plugins.py, '"]', '", "GONE"]'], includes: dozen, spares: add}
   a new handler: {edit: [shop/plugins.py, "@register", "@register\ndef cash():\n    pass\n\n@register"], selects: handlers}
   a new special method: {edit: [shop/cart.py, "= []", "= []\n\n    def __len__(self):\n        return 0"], selects: truth}
   a copy that is no longer made: {edit: [shop/money.py, DEFAULTS.copy(), DEFAULTS], selects: options currency}
