@@ -1,5 +1,6 @@
 """Turns what the probe found into findings, through the engine's own ledger."""
 
+import re
 from dataclasses import dataclass, field
 
 from realdiff import findings
@@ -78,7 +79,7 @@ class Conclusions:
         is_hidden = self.redactor.hides_file(target.file)
         script = Speller(found.door, "base", self.redactor.scrub).spell(found.trial.example, bound=())
         call = "\n".join([*script.setup, script.call])
-        test = pin.source(short_name(target.name).replace(".", "_").strip("_").lower()) if pin else None
+        test = pin.source("_".join(re.findall(r"[^\W_]+", short_name(target.name).lower()))) if pin else None
         # A test that holds a secret can be neither stored nor, without it, run.
         is_secret = is_hidden or REDACTED in call or bool(test and self.redactor.scrub_again(test) != test)
         differences = (

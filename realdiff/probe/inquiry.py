@@ -6,6 +6,7 @@ from random import Random
 import anyio
 
 from realdiff.edits.model import Edits
+from realdiff.edits.source import last_name
 from realdiff.engine.changes import Circumstances
 from realdiff.probe import bench as benches
 from realdiff.probe.atoms import Constants
@@ -126,7 +127,7 @@ class Inquiry:
             supplies.recorded = [*around_today(supplies.stock, door, supplies.recorded), *supplies.recorded]
         signature = door.signature
         judge = Judge(
-            Circumstances(self._edits, setting.members, inputs_edited=False),
+            Circumstances(_with_redeclared_types(self._edits), setting.members, inputs_edited=False),
             setting.settings,
             _renamed(self._edits) | door.renamed_parameters,
             is_vouched_for=all((signature.name, each.name) in supplies.drawn for each in signature.parameters),
@@ -163,6 +164,12 @@ class Inquiry:
         self._constants.add_edited([value for line, value in constants if line in edited])
         self._constants.add(value for _, value in constants)
         self._reads_date |= note["reads_date"]
+
+
+def _with_redeclared_types(edits: Edits) -> Edits:
+    """Where only a type's methods were edited, no declaration explains that it lacks a field which it inherits."""
+    redeclared = {*edits.changed_names, *map(last_name, edits.fields)}
+    return replace(edits, types={name: fields for name, fields in edits.types.items() if name in redeclared})
 
 
 def _renamed(edits: Edits) -> dict[str, str]:

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from realdiff.engine.changes import Assessment, Change, Circumstances, assess
 from realdiff.engine.difference import ABSENT, Difference
 from realdiff.engine.redaction import text_of
-from realdiff.engine.values import CONTENT, Item, Node, Value
+from realdiff.engine.values import Item, Node, Value
 from realdiff.findings import GENERATED
 from realdiff.probe.bench import Outcome, Trial
 from realdiff.probe.settings import ProbeSettings
@@ -69,7 +69,6 @@ class Judge:
             or self._is_within_tolerance(difference)
             or self._only_names_another(difference)
             or _is_representation(difference)
-            or _is_lambda_given_a_name(difference)
         )
 
     def _is_ignored(self, difference: Difference) -> bool:
@@ -106,12 +105,6 @@ def _number(value: Value, item: Item) -> float | None:
     node = None if item is ABSENT else value.node(item)
     held = node.items[0] if node and node.kind == "text" else item
     return held if type(held) in (int, float) and abs(held) < 1e308 else None
-
-
-def _is_lambda_given_a_name(difference: Difference) -> bool:
-    names = [item for item in (difference.old, difference.new) if isinstance(item, str) and "<locals>" in item]
-    is_name = difference.containers[-1].type == "function" and difference.pattern[-1] == CONTENT
-    return is_name and sorted(name.endswith("<lambda>") for name in names) == [False, True]
 
 
 def _is_representation(difference: Difference) -> bool:

@@ -9,7 +9,7 @@ from realdiff.edits.source import last_name
 from realdiff.engine.changes import Change
 from realdiff.engine.difference import ABSENT, Difference, Step
 from realdiff.engine.outcomes import GLOBAL, Reading
-from realdiff.engine.values import CONTENT, Item, Node, Value
+from realdiff.engine.values import Item, Node, Value
 from realdiff.probe.bench import Bench
 from realdiff.probe.search import Divergence
 from realdiff.probe.spelling import Speller
@@ -130,8 +130,8 @@ def _step(path: str, step: Step) -> str:
     if kind != "field":
         return f"{path}[{_literal(holder, key)}]"
     if Node(*holder.table[node]).type == "function":
-        return f"{path}.__qualname__" if key == CONTENT else f"{_CLOSURE}({path}).nonlocals[{key!r}]"
-    return path if key == CONTENT else f"{path}.{str(key).removesuffix(' (cached)')}"
+        return f"{_CLOSURE}({path}).nonlocals[{key!r}]"
+    return f"{path}.{str(key).removesuffix(' (cached)')}"
 
 
 def _literal(value: Value, item: Item, depth: int = 6) -> str | None:

@@ -115,7 +115,7 @@ class Speller:
         return self._term(argument.parts[0])
 
     def _step(self, variable: str, step: Term) -> str:
-        return f"{variable}.{step.value}({self._arguments(step, self._value_of)})"
+        return f"{variable}.{step.value}" + f"({self._arguments(step, self._value_of)})" * (step.kind == "step")
 
     def _callee(self, call: Term) -> str:
         """A class that the change moved or renamed goes by its new name there."""

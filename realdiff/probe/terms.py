@@ -7,6 +7,7 @@
 | list, tuple, set | | elements |
 | dict, record | | pairs, each of a key and a value. A record's keys are fixed |
 | call, step | the callee, a method's name | arguments |
+| read | a property that is read as a step | |
 | receiver, positional, keyword, star, stars | the parameter | the value |
 | after | | an object, then the steps that are taken on it |
 | sequence | | calls of the target, of which the last is compared |

@@ -227,6 +227,39 @@ beside_a_value_drawn_on_import:
         return {"node": NODE, "many": count * 3 <<>=|> >> 9_999}
   witness: f(3333)
 
+inherited_field:
+  source: |
+    class Named:
+        def __init__(self, name: str):
+            self.name = name
+    class Pet(Named):
+        def __init__(self, name: str, age: int):
+            <<super().__init__(name)|pass>>
+            self.age = age
+  target: Pet.__init__
+  witness: Pet('', 0)
+
+builder_property:
+  thorough: true
+  source: |
+    class Every:
+        def __init__(self):
+            self.unit = 0
+        @property
+        def minutes(self):
+            self.unit = 60
+            return self
+        def times(self, count):
+            return self.unit * <<count|min(count, 90)>>
+  test: |
+    def test_times():
+        assert Every().minutes.times(2) == 120
+  target: Every.times
+  witness: |-
+    every = Every()
+    every.minutes
+    every.times(91)
+
 lambda_given_a_name:
   thorough: true
   source: |

@@ -50,12 +50,14 @@ class Constructions:
 
     def _step(self, code: CodeType, receiver: Any, variables: Any) -> Recipe | None:
         name = code.co_name
-        function = getattr(type(receiver), name, None)
+        held: Any = getattr(type(receiver), name, None)
+        is_getter = type(held) is property
+        function = held.fget if is_getter else held
         is_full = len(self._recipes.made[id(receiver)][2]) >= _MOST_STEPS
         if is_full or name in _NO_STEPS or not is_public(name) or getattr(function, "__code__", None) is not code:
             return None
         self._attempts[code] += 1
-        return self._recipes.call("step", name, function, variables)
+        return ["read", name, []] if is_getter else self._recipes.call("step", name, function, variables)
 
     def returned(self, code: CodeType, offset: int, result: Any) -> object:
         receiver, recipe = self._open.pop(sys._getframe(1), (None, None))
@@ -65,7 +67,8 @@ class Constructions:
                 del made[next(iter(made))]
             instance = result if code.co_name == "__new__" else receiver
             made[id(instance)] = instance, recipe, []
-        elif recipe and id(receiver) in made:
+        # A property that returns its receiver is a builder's step, as in `every(2).days`.
+        elif recipe and id(receiver) in made and (recipe[0] == "step" or result is receiver):
             made[id(receiver)][2].append(recipe)
         return None
 
