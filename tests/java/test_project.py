@@ -11,7 +11,7 @@ from realdiff.languages.detection import Project
 from realdiff.languages.java.build_tool import BuildTool
 from realdiff.languages.java.indirect_edits import add_build_edits, changed_libraries
 from realdiff.languages.java.layout import package_of
-from realdiff.languages.java.listing import Entry, Suite, complaints
+from realdiff.languages.java.listing import Entry, Jvm, Suite, complaints, told_apart, without_forks
 from realdiff.languages.java.selecting import in_order_of, selectors, skipped_files
 from realdiff.languages.java.toolchain import JavaToolchain
 from realdiff.trace.plan import Selection
@@ -21,8 +21,9 @@ def toolchain(test="mvn -B test", **settings):
     return JavaToolchain(Project("java", test=test, **settings), Path(), [], {})
 
 
-def suite(names):
-    return Suite("platform", [Entry(name, [f"{name}.java"], []) for name in names], {}, None)
+def suite(names, *options):
+    jvm = Jvm("jdk", "module", f"fork {names}", list(options), [], {}, {}, True)
+    return Suite("platform", [Entry(name, [f"{name}.java"], [f"{name}#one"]) for name in names], {}, jvm)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +105,20 @@ def test_shards_run_each_class_once_and_in_the_bases_order(seed):
     parts = [selectors(change, skipped_files([change], Selection(shard=n, shards=shards))) for n in range(shards)]
     assert sorted(name for part in parts for name in part) == sorted(names)
     assert all(part == sorted(part, key=names.index) for part in parts)
+
+
+@pytest.mark.parametrize(
+    ("forks", "wanted"),
+    [
+        ([suite("AC"), suite("B")], ["ACB"]),
+        ([suite("A"), suite("B")], ["A", "B"]),
+        ([suite("AC"), suite("B", "-Xmx1g")], ["AC", "B"]),
+        ([suite("AB"), suite("AB")], ["AB", "AB (run 2)"]),
+    ],
+)
+def test_only_forks_that_share_out_their_classes_by_chance_are_joined(forks, wanted):
+    found = told_apart(without_forks(forks))
+    assert ["".join(selectors(each, frozenset())) + each.suffix for each in found] == wanted
 
 
 def test_company_is_the_classes_up_to_the_last_that_is_asked_for():

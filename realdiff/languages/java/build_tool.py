@@ -71,7 +71,8 @@ class BuildTool:
         if self.is_script or not self.is_gradle:
             return self.project.test
         script = TRACERS / "java/init.gradle"
-        return f"{self.project.test} {shlex.join(['--no-daemon', '--console=plain', '--init-script', str(script)])}"
+        options = ["--no-daemon", "--no-configuration-cache", "--console=plain", "--init-script", str(script)]
+        return f"{self.project.test} {shlex.join(options)}"
 
     def variables(self, env: Mapping[str, str], java_options: Sequence[str]) -> dict[str, str]:
         """Every JVM reads JAVA_TOOL_OPTIONS, whatever a POM's argLine says."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from realdiff.errors import BuildError, RefusalError, ToolError
 from realdiff.files import remove_tree, write_atomically
@@ -94,22 +95,45 @@ async def build_and_list(
         remove_tree(folder)
     if status:
         raise _failure(side, tool, status, log, tree)
+    for suite in suites:
+        _keep_what_the_build_gave(suite.jvm, options[-1], env)
+    return Listing(tree, told_apart(without_forks(suites)), time.monotonic() - began)
+
+
+def _keep_what_the_build_gave(jvm: Jvm, last_own_option: str, env: Mapping[str, str]) -> None:
+    # What JAVA_TOOL_OPTIONS gave comes first, and ends with ours.
+    if last_own_option in jvm.options:
+        del jvm.options[: jvm.options.index(last_own_option) + 1]
+    given = jvm.variables.items()
+    jvm.variables = {name: value for name, value in given if name not in _OWN_VARIABLES and env.get(name) != value}
+    # This jar only names the rest of the class path, and Surefire has deleted it.
+    jvm.class_path = [entry for entry in jvm.class_path if not Path(entry).name.startswith("surefirebooter")]
+    jvm.properties.pop("surefire.real.class.path", None)
+
+
+def without_forks(suites: list[Suite]) -> list[Suite]:
+    """Joins the forks that share out a module's classes by chance. A fork for each class stays as it is."""
+    groups: dict[bytes, list[Suite]] = {}
+    for suite in suites:
+        start = replace(suite, entries=[], jvm=replace(suite.jvm, command=""))
+        groups.setdefault(msgspec.json.encode(start, order="sorted"), []).append(suite)
+    found = []
+    for forks in groups.values():
+        entries = [entry for fork in forks for entry in fork.entries]
+        is_shared_out = len({entry.selector for entry in entries}) == len(entries) > len(forks)
+        found += [replace(forks[0], entries=entries)] if is_shared_out else forks
+    return found
+
+
+def told_apart(suites: list[Suite]) -> list[Suite]:
+    """A build may run the same tests again with other settings."""
     seen: Counter[tuple[str, str]] = Counter()
     for suite in suites:
-        jvm = suite.jvm
-        # What JAVA_TOOL_OPTIONS gave comes first, and ends with ours.
-        if options[-1] in jvm.options:
-            del jvm.options[: jvm.options.index(options[-1]) + 1]
-        jvm.variables = {
-            name: value
-            for name, value in jvm.variables.items()
-            if name not in _OWN_VARIABLES and env.get(name) != value
-        }
         tests = {(entry.files[0], test) for entry in suite.entries for test in entry.tests}
         if repeats := max(seen[test] for test in tests):
             suite.suffix = f" (run {repeats + 1})"
         seen.update(tests)
-    return Listing(tree, suites, time.monotonic() - began)
+    return suites
 
 
 def _suites_in(file: Path) -> Iterator[Suite]:
