@@ -42,6 +42,7 @@ def pytest_sessionfinish():
         json.dump(seen, file)
 """
 _MEMORY_BYTES = 4 << 30
+_TESTMON_FACTOR = 20
 _MOST_DRAWS = 10_000
 Row = dict[str, Any]
 
@@ -79,9 +80,8 @@ class Project:
         command = [os.environ["REALDIFF_PYTHON"], "-m", "pytest", "-p", "results_plugin", "--tb=no", "--maxfail=0"]
         command += ["--continue-on-collection-errors", *arguments]
         env = self.env | {"PYTHONPATH": paths, "RESULTS": str(results), "PYTHONHASHSEED": "0"}
-        done = subprocess.run(
-            command, cwd=self.root, env=env, capture_output=True, preexec_fn=partial(_limit, self.options.cpu_seconds)
-        )
+        seconds = self.options.cpu_seconds * (_TESTMON_FACTOR if "--testmon" in arguments else 1)
+        done = subprocess.run(command, cwd=self.root, env=env, capture_output=True, preexec_fn=partial(_limit, seconds))
         if done.returncode in (-signal.SIGXCPU, -signal.SIGKILL):
             return None
         return (

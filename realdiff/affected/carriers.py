@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from realdiff.affected.definitions import SourceFile, files_that_see, key
+from realdiff.affected.definitions import MEMOISES, SourceFile, files_that_see, key
 from realdiff.affected.graph import LOOKUPS, MODULE, Graph, numbers_in, union
 from realdiff.affected.maps import Carrier, KnownTest
 from realdiff.comparison.reach import ReachMap, as_bytes
@@ -13,7 +13,6 @@ from realdiff.engine.difference import is_cache
 from realdiff.engine.state import came_later
 from realdiff.trace.runs import RunFacts
 
-_MEMOISERS = "cache lru_cache alru_cache cached cachedmethod cached_property memoize memoized once".split()
 _SHARED_SET_UP = re.compile(r"set_?up_?(class|module|test_?data)", re.IGNORECASE)
 
 
@@ -111,10 +110,10 @@ class Flows:
     def _of_memos(self) -> Iterator[tuple[str, str, int]]:
         """A memoised member holds what it returned, under its own name or that of a value which wraps it."""
         known = {last_name(state) for state in self._facts.state["initial"] if "(cache)" in state}
-        runs, memoisers = [self._loading, *self._masks.values()], set(map(key, _MEMOISERS))
+        runs = [self._loading, *self._masks.values()]
         for each in (each for source in self._files.values() for each in source.definitions):
             name = last_name(each.name)
-            if each.kind in ("function", "value") and (name in known or not memoisers.isdisjoint(each.words)):
+            if each.kind in ("function", "value") and (name in known or MEMOISES in each.words):
                 wrapped = self._graph.named_by(each.words if each.kind == "value" else [key(name)])
                 yield name, "", self._beneath(wrapped & ~self._bodies, runs)
 

@@ -18,6 +18,8 @@ from realdiff.trace.plan import key_of
 key = lru_cache(maxsize=1 << 16)(key_of)
 CALLS = key("(")
 """Among the words of a value that is made with a call."""
+MEMOISES = key("(cache)")
+"""Among the words of a function or value that is wrapped in a cache."""
 
 _WORD = re.compile(r"(?!\d)[\w$]+")
 # Each kind of quote on its own, as an apostrophe or a lifetime may stand beside a string.
@@ -27,6 +29,9 @@ _SCRIPT_BLOCK = re.compile(r"^if __name__ ==.*(?:\n(?:[ \t].*)?$)*", re.MULTILIN
 _IMPORTING = re.compile(r"^.*\b(?:import|require|use|from)\b.*$", re.MULTILINE)
 _RECEIVER = re.compile(r"(?<![\w$])([\w$]+)(?=(?:\.[\w$]+)+\()")
 _EXAMPLE = re.compile(r"(?:>>>|\.\.\.) .*")
+_MEMOISER = re.compile(
+    r"(?:@|=\s*)[\w.]*?\b(?:a?lru_cache|cached?(?:method|_property)?|memoized?|once)(?:\(|$)", re.MULTILINE
+)
 _CONDITION = re.compile(r"^\s*(?:if|elif|except)\b", re.MULTILINE)
 _BOUND = re.compile(r"(?<![\w$])([\w$]+)\s*(?::[^=\n]*)?[-+*|]?=(?!=)|\b(?:as|for|def|class) ([\w$]+)")
 _WRITTEN = re.compile(
@@ -166,6 +171,8 @@ def _definition(name: str, part: Part, lines: list[str], is_test: bool) -> Defin
         elif part.kind == "value" and re.search(r"[\w\])]\(", text):
             found.words.add(CALLS)
             found.binds = _names_matching(_RECEIVER, text)
+    if part.kind in ("function", "value") and _MEMOISER.search(text):
+        found.words.add(MEMOISES)
     return found
 
 
