@@ -108,11 +108,14 @@ def _selection(survey: Round, cases: list[Case], side: Side, setting: Setting) -
     # Like with like: what another test leaves behind is no change of the product, though it may break a test.
     is_about_values = setting.company and not any(case.failed_in_survey for case in cases)
     unlike = survey.survey.unlike - {trace.id for trace in surveyed} if is_about_values else ()
+    # One that hangs may come along as company, or as a part of the same test, and would cost its limit each time.
+    hung = frozenset(map(key_of, survey.survey.hung - {trace.id for trace in surveyed}))
     return Selection(
         only=frozenset(case.suspect.selectors[side] for case in cases),
         company=setting.company,
         only_files=None if setting.company or "" in files else files,
-        skip=frozenset(map(key_of, unlike)),
+        skip=hung.union(map(key_of, unlike)),
+        finished=hung,
         record=frozenset(case.suspect.selectors[side] for case in cases if case.recorded),
         brief=frozenset(case.suspect.selectors[side] for case in cases if not case.suspect.is_representative),
     )

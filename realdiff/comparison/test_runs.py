@@ -74,7 +74,7 @@ async def run_tests(subject: Subject, scope: Scope, job: Job, run: Run, take: Ca
     while True:
         before = len(finished)
         keys = frozenset(map(key_of, finished))
-        selection = replace(job.selection, skip=job.selection.skip | keys, finished=keys)
+        selection = replace(job.selection, skip=job.selection.skip | keys, finished=job.selection.finished | keys)
         # The state of a resumed run is not comparable with that of a whole one.
         facts = run.facts if loading is None else RunFacts(members=run.facts.members, gaps=run.facts.gaps)
         attempt = await _attempt(subject, scope, job, selection, facts, run, note)

@@ -70,9 +70,12 @@ class Survey:
         self.unloadable: dict[Side, set[str]] = {side: set() for side in SIDES}
         self.unlike: set[str] = set()
         """Tests that only one side has, or that the change edited."""
+        self.hung: set[str] = set()
 
     def add(self, side: Side, trace: TestTrace) -> Suspect | None:
         self.seconds[side][trace.id] = trace.seconds
+        if trace.result == "hung":
+            self.hung.add(trace.id)
         if trace.id == LOADING:
             self.loading[side] = trace
         elif trace.result == "unloadable":
