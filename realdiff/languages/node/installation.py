@@ -64,15 +64,24 @@ async def install(
             (folder / path).touch(0o600 if posixpath.basename(path) in _SETTINGS else 0o755)
             (folder / path).write_bytes(content)
         variables = {name: text for name, text in env.items() if name != "NODE_ENV"} | _VARIABLES
-        command = await _command(packages, folder / packages.root.folder, variables)
-        if await run_process(command, cwd=folder / packages.root.folder, env=variables, log=log):
-            raise BuildError(
-                f"The dependencies could not be installed with `{' '.join(command)}`:\n{tail(log)}",
-                "Make that command work in a fresh checkout.",
-            )
+        home = folder / packages.root.folder
+        await _run_manager(await _command(packages, home, variables), home, variables, log)
 
     # Without a lock file, newer versions are taken once the entry has aged.
     return Installation(await cached(f"node-{key}", build, renew=packages.lock is not None), key)
+
+
+async def _run_manager(command: list[str], folder: Path, env: Mapping[str, str], log: Path) -> None:
+    if not await run_process(command, cwd=folder, env=env, log=log):
+        return
+    output = tail(log)
+    # Many projects are installed with this option, and say so only in their CI's settings.
+    may_be_peers = re.search(rb"code (?:ERESOLVE|EUSAGE)", log.read_bytes()) and command[1] != "exec"
+    if not may_be_peers or await run_process([*command, "--legacy-peer-deps"], cwd=folder, env=env, log=log):
+        raise BuildError(
+            f"The dependencies could not be installed with `{' '.join(command)}`:\n{output}",
+            "Make that command work in a fresh checkout.",
+        )
 
 
 def _digest(path: str, content: bytes, packages: Packages) -> str:
