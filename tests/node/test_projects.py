@@ -138,6 +138,22 @@ def test_another_runner_is_refused_by_name(project):
     assert "`ava`" in run.findings["refusal"]["reason"]
 
 
+@pytest.mark.thorough
+def test_a_repeat_starts_with_what_babel_has_compiled(project):
+    counter = project.folder / "compiled"
+    plugin = (
+        f"""() => ({{ pre(file) {{ require('fs').appendFileSync('{counter}', `${{file.opts.filename}}\\n`); }} }})"""
+    )
+    packages = MOCHA | {"@babel/core": "7.26.0", "@babel/register": "7.25.9"}
+    files = SHOP | {
+        "package.json": manifest("mocha -r @babel/register", devDependencies=packages),
+        "babel.config.js": f"module.exports = {{ plugins: [{plugin}] }};",
+        "test/shop.test.js": "it('it', () => { require('../src/shop').cost(); });",
+    }
+    check_cost_is_found(project.sides(files).compare("--jobs", 1))
+    assert counter.read_text().count("shop.test.js") == 2
+
+
 TYPED = {
     "src/rate.ts": "export const rate = (): number => <<2|3>>;",
     "src/shop.ts": "import { rate } from './rate';\n\nexport function cost(): number { return rate() * 100; }",

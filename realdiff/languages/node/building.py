@@ -1,6 +1,7 @@
 """Builds a side twice: as it was written, and with probes. Each traced run gets the second laid over its checkout."""
 
 import os
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -23,10 +24,10 @@ class Overlay:
 
     def __init__(self, files: Mapping[str, bytes], programs: frozenset[str] = frozenset()) -> None:
         self._files, self._programs = files, programs
+        # The same in every run, so that a compiler's cache serves the next.
+        self._moment = time.time_ns()
 
     def lay_over(self, tree: Path) -> None:
-        # One time for all, so that a compiler's cache serves the next run.
-        moment = tree.stat().st_mtime_ns
         for path, content in self._files.items():
             file = tree / path
             try:
@@ -34,7 +35,7 @@ class Overlay:
                 file.write_bytes(content)
                 if path in self._programs:
                     file.chmod(0o755)
-                os.utime(file, ns=(moment, moment))
+                os.utime(file, ns=(self._moment, self._moment))
             except OSError as error:
                 raise write_error(file, error) from error
 

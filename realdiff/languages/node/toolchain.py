@@ -19,6 +19,7 @@ from realdiff.files import write_atomically
 from realdiff.languages.detection import Project
 from realdiff.languages.instrumented.toolchain import InstrumentedToolchain
 from realdiff.languages.node import grammar, launching, layout
+from realdiff.languages.node.babel_cache import BabelCache
 from realdiff.languages.node.building import Builder, Overlay
 from realdiff.languages.node.imports import add_imported_edits, changes_nameless_export
 from realdiff.languages.node.modules import Module
@@ -50,6 +51,7 @@ class NodeToolchain(InstrumentedToolchain):
         self._sides: dict[Side, PreparedSide] = {}
         self._rewritings: dict[Side, Rewriting] = {}
         self._overlays: dict[Side, Overlay] = {}
+        self._compiled = {side: BabelCache() for side in SIDES}
         self._titles: dict[str, list[tuple[str, str]]] = {}
 
     def is_source(self, path: str) -> bool:
@@ -181,9 +183,11 @@ class NodeToolchain(InstrumentedToolchain):
             places = {"originals": str(own.tree), "cache": str(self._scratch), "installed": installed}
             tests = {"titles": self._titles, "dataReaders": self._data_readers(side, launch.plan.focus)}
             write_atomically(table, msgspec.json.encode({**self._rewritings[side].table, **places, **tests}))
-        if launch.plan.mode != "plain":
-            await anyio.to_thread.run_sync(self._overlays[side].lay_over, Path(launch.plan.root))
-        return await launching.run_tests(launch, self._sides[side].tests)
+        if launch.plan.mode == "plain":
+            return await launching.run_tests(launch, self._sides[side].tests)
+        await anyio.to_thread.run_sync(self._overlays[side].lay_over, Path(launch.plan.root))
+        with self._compiled[side].lent_to(launch) as cached:
+            return await launching.run_tests(cached, self._sides[side].tests)
 
     def _data_readers(self, side: Side, focus: Focus) -> list[str]:
         """The test files that import edited data, or whose snapshots were edited. The runner reads those for them."""
