@@ -4,6 +4,7 @@ import pytest
 
 from realdiff.errors import BuildError
 from realdiff.languages.python.environments import SITE_FOLDER
+from tests.support.tools import require
 
 pytestmark = pytest.mark.asyncio
 
@@ -95,8 +96,8 @@ async def test_a_generated_version_file_is_overlaid_and_the_source_still_runs(wo
     assert workshop.run(environment, f"shop-version; {ASK_VERSION}") == "999.0.0\n999.0.0"
 
 
-@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 async def test_an_extension_is_compiled_into_the_source_root(workshop):
+    require("cc")
     workshop.activate("pytest")
     files = {"pyproject.toml": OWN_BACKEND, "backend.py": BACKEND, "fast.c": EXTENSION}
     workshop.write(files | {"setup.py": "setup(name='shop', ext_modules=[fast])"})

@@ -33,7 +33,8 @@ async def test_a_bump_gives_each_side_its_own_environment(workshop):
     assert (workshop.run(base, ask), workshop.run(change, ask)) == ("1.0", "2.0")
     assert base.managed
     assert base.identity != change.identity
-    assert await changed_packages(base, change) == ChangedPackages({"money", "_fast"}, True, ["money 1.0 -> 2.0"])
+    modules = {"money", "_fast"}
+    assert await changed_packages(base, change) == ChangedPackages(modules, True, ["money 1.0 -> 2.0"], modules)
     assert list(base.virtual_env.rglob("money.*.pyc"))
     assert not list((workshop.root / "tmp").iterdir())
     shutil.rmtree(workshop.root / "wheels")

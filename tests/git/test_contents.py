@@ -7,6 +7,7 @@ import pytest
 from realdiff.errors import RefusalError
 from realdiff.git.repository import FileChange
 from realdiff.git.request import Request
+from tests.support.tools import require
 
 pytestmark = pytest.mark.asyncio
 
@@ -131,8 +132,8 @@ async def test_an_lfs_pointer_is_refused_by_name(repo, tmp_path):
         await repo.open().checkout(head, tmp_path / "out")
 
 
-@pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs Git LFS")
 async def test_lfs_files_are_filled_in(repo, tmp_path):
+    require("git-lfs")
     repo.git("lfs", "install", "--local", "--skip-repo")
     repo.commit({".gitattributes": "*.bin filter=lfs\n", "old.bin": "committed"})
     repo.write({"new.bin": "uncommitted"})

@@ -45,7 +45,6 @@ async def test_an_agent_checks_an_edit_and_reads_what_it_changed(library):
         assert (await agent.call("list_changed_files"))["files"] == [{"path": "lending/fees.py", "status": "modified"}]
         affected = await agent.call("get_affected_tests", waitSeconds=300)
         assert (affected["tests_total"], affected["tests"][0]["id"]) == (2, LATE)
-        assert any("reach" in message for message in agent.progress)
 
         run = {"runId": (await agent.call("run_analysis", repoPath=str(library.root), baseRef="main"))["run_id"]}
         assert (await agent.call("list_divergences", fails=True, **run))["is_clean_result"] is False
@@ -80,6 +79,9 @@ async def test_refusals_and_cancellations_never_read_as_clean(project):
         first, second = [(await agent.call("run_analysis"))["run_id"] for _ in range(2)]
         await anyio.to_thread.run_sync(gate.wait_for_a_test)
         assert (await agent.call("get_run_status", runId=second))["status"] == "queued"
+        # Progress is sampled, so only a stage that is held open is sure to be reported.
+        await agent.call("get_run_status", runId=first, waitSeconds=1)
+        assert "survey" in agent.progress[-1]
         for run_id in (second, first):
             cancelled = await agent.call("cancel_run", runId=run_id)
             assert (cancelled["status"], cancelled["is_clean_result"]) == ("cancelled", False)

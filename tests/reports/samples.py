@@ -7,9 +7,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
-
 from tests.support.project import REALDIFF, Run
+from tests.support.tools import missing
 
 HEAD, BASE = "a" * 40, "b" * 40
 HOSTILE = (
@@ -99,4 +98,4 @@ def installed(*names):
     """The first of these programs on PATH."""
     if found := next(filter(None, map(shutil.which, names)), None):
         return found
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {names[0]}")
+    return missing(names[0])
