@@ -125,6 +125,16 @@ def test_a_failing_build_is_blamed_on_its_cause(project, forbidden, exit_code):
     assert project.sides(files).compare().exit_code == exit_code
 
 
+def test_a_built_base_is_tried_without_probes_where_they_mask_a_regression(project):
+    test = """
+        const { rate } = require('../dist/rate');
+        require('node:test').test('short', () => require('node:assert').deepEqual([rate(), `${rate}`], [2, '() => 2']));
+    """
+    files = {"package.json": manifest(scripts={"pretest": "cp -r src dist"}), "test/rate.test.js": test}
+    run = project.sides(SHOP | files).compare()
+    assert [each["testId"] for each in run.findings["tests"]["regressed"]] == ["test/rate.test.js::short"], run
+
+
 def test_a_file_that_only_probes_keep_from_loading_is_our_failure(project):
     files = SHOP | {"package.json": manifest(), "test/other.test.js": "require('node:test').test('it', () => {});"}
     files["src/shop.js"] += "\nif (`${exports.cost}`.length > 20) throw new Error('changed');"

@@ -1,8 +1,9 @@
-"""Builds a side twice: as it was written, and with probes. Each traced run gets the second laid over its checkout."""
+"""Builds a side with probes and, where needed, as it was written. Each run gets one of them laid over its checkout."""
 
 import os
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import anyio
@@ -20,7 +21,7 @@ _UNCHECKED = b"// @ts-nocheck\n"
 
 
 class Overlay:
-    """The files that differ once there are probes."""
+    """The files that differ from the checkout."""
 
     def __init__(self, files: Mapping[str, bytes], programs: frozenset[str] = frozenset()) -> None:
         self._files, self._programs = files, programs
@@ -40,6 +41,16 @@ class Overlay:
                 raise write_error(file, error) from error
 
 
+@dataclass(frozen=True)
+class _Build:
+    outputs: dict[str, bytes]
+    programs: frozenset[str]
+    failures: dict[int, str]
+
+    def overlay(self, sources: Mapping[str, bytes]) -> Overlay:
+        return Overlay({**sources, **self.outputs}, self.programs)
+
+
 def unchecked(source: bytes) -> bytes:
     """Types are checked in the build without probes, so a compiler need not here."""
     source = source.removeprefix(_BOM)
@@ -54,47 +65,65 @@ class Builder:
         temporary.mkdir(exist_ok=True)
         self._variables = {**variables, "TMPDIR": str(temporary), "REALDIFF_SIDE": side}
         self._loaded = log.with_name(f"loaded-by-{side}-build")
+        self._plain: _Build | None = None
+        self._building_plain = anyio.Lock()
+        self.probed = Overlay({})
 
-    async def build(self, probed: Mapping[str, bytes], typed_tests: Sequence[str]) -> Overlay:
+    async def build(self, probed: Mapping[str, bytes], typed_tests: Sequence[str]) -> None:
         """`probed` is the product's source. `typed_tests` are the tests' files that a compiler may check."""
-        emits = any(step.kind == "build" for step in self._steps)
-        copy = await workshop(self._tree) if emits else None
-        # Only the change is ever run without probes, and only its own errors are news.
-        broken = await self._build_as_written() if self._side == "change" else None
+        # Probes can hide an error from a check of the source. Only the change's own errors are news.
+        if self._side == "change":
+            await self._require_plain()
         hides_compiler = any(step.kind == "test" and not step.is_understood for step in self._steps)
-        if not (emits or hides_compiler):
-            return Overlay(probed)
+        if not (hides_compiler or any(step.kind == "build" for step in self._steps)):
+            self.probed = Overlay(probed)
+            return
         sources = {path: (self._tree / path).read_bytes() for path in typed_tests} | dict(probed)
         unchecked_sources = {path: unchecked(source) for path, source in sources.items()}
-        if copy is None:
-            return Overlay(unchecked_sources)
-        await anyio.to_thread.run_sync(Overlay(unchecked_sources).lay_over, copy)
-        before = await anyio.to_thread.run_sync(_times, copy)
-        if failures := await self._run(copy, ("build",), {"REALDIFF_LOADED": str(self._loaded)}):
-            broken = await self._build_as_written() if broken is None else broken
-            for position in failures.keys() - broken.keys():
+        built = await self._build(unchecked_sources, ("build",), {"REALDIFF_LOADED": str(self._loaded)})
+        if built.failures:
+            for position in built.failures.keys() - (await self._require_plain()).failures.keys():
                 raise ToolError(
-                    f"The {self._side} builds, but not with realdiff's probes: {failures[position]}",
+                    f"The {self._side} builds, but not with realdiff's probes: {built.failures[position]}",
                     "If that command only checks the source, set `test:` in .realdiff/config.yml to one without it.",
                 )
-        return await anyio.to_thread.run_sync(
-            _with_outputs, unchecked_sources if hides_compiler else probed, copy, before
-        )
+        self.probed = built.overlay(unchecked_sources if hides_compiler else probed)
+
+    async def plain(self) -> Overlay:
+        """What the source builds into as it was written."""
+        return (await self._plain_build()).overlay({})
 
     def loaded_files(self) -> set[int]:
         """The numbers of the product's files that the build ran, as it does a code generator."""
         return set(map(int, self._loaded.read_text().split())) if self._loaded.exists() else set()
 
-    async def _build_as_written(self) -> dict[int, str]:
-        """Gives the failures that the tests may not mind."""
-        failures = await self._run(self._tree, ("build", "types"), {})
-        for position, failure in failures.items():
+    async def _plain_build(self) -> _Build:
+        async with self._building_plain:
+            self._plain = self._plain or await self._build({}, ("build", "types"), {})
+        return self._plain
+
+    async def _require_plain(self) -> _Build:
+        """Its failures are those that the tests may not mind."""
+        built = await self._plain_build()
+        for position, failure in built.failures.items():
             if not self._steps[position].is_optional:
                 raise BuildError(
                     f"The {self._side} does not build: {failure}",
                     "Make the command work in a fresh checkout. `copy_files` brings in ignored files that it needs.",
                 )
-        return failures
+        return built
+
+    async def _build(
+        self, sources: Mapping[str, bytes], kinds: tuple[str, ...], variables: Mapping[str, str]
+    ) -> _Build:
+        """In a copy, since tests may be taking theirs from the side's own tree."""
+        if not any(step.kind in kinds for step in self._steps):
+            return _Build({}, frozenset(), {})
+        copy = await workshop(self._tree)
+        await anyio.to_thread.run_sync(Overlay(sources).lay_over, copy)
+        before = await anyio.to_thread.run_sync(_times, copy)
+        failures = await self._run(copy, kinds, variables)
+        return await anyio.to_thread.run_sync(_collect, copy, before, failures)
 
     async def _run(self, tree: Path, kinds: tuple[str, ...], variables: Mapping[str, str]) -> dict[int, str]:
         """Describes each step that failed, by its position. One that was asked for is the last to run."""
@@ -119,7 +148,7 @@ def _times(tree: Path) -> dict[str, int]:
     return found
 
 
-def _with_outputs(sources: Mapping[str, bytes], copy: Path, before: dict[str, int]) -> Overlay:
+def _collect(copy: Path, before: dict[str, int], failures: dict[int, str]) -> _Build:
     made = [path for path, moment in _times(copy).items() if before.get(path) != moment]
     outputs = {path: (copy / path).read_bytes() for path in made}
-    return Overlay({**sources, **outputs}, frozenset(path for path in made if os.access(copy / path, os.X_OK)))
+    return _Build(outputs, frozenset(path for path in made if os.access(copy / path, os.X_OK)), failures)

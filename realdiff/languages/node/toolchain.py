@@ -20,7 +20,7 @@ from realdiff.languages.detection import Project
 from realdiff.languages.instrumented.toolchain import InstrumentedToolchain
 from realdiff.languages.node import grammar, launching, layout
 from realdiff.languages.node.babel_cache import BabelCache
-from realdiff.languages.node.building import Builder, Overlay
+from realdiff.languages.node.building import Builder
 from realdiff.languages.node.imports import add_imported_edits, changes_nameless_export
 from realdiff.languages.node.modules import Module
 from realdiff.languages.node.preparing import PreparedSide, Preparer
@@ -33,7 +33,7 @@ from realdiff.languages.syntax.outlining import Source
 from realdiff.languages.toolchain import Dependencies, Launch, tracer_digest
 from realdiff.sides import SIDES, Side
 from realdiff.trace.events import Code
-from realdiff.trace.plan import Focus, Scope, Site
+from realdiff.trace.plan import Focus, Mode, Scope, Site
 
 
 class NodeToolchain(InstrumentedToolchain):
@@ -50,7 +50,7 @@ class NodeToolchain(InstrumentedToolchain):
         self._scratch = Path()
         self._sides: dict[Side, PreparedSide] = {}
         self._rewritings: dict[Side, Rewriting] = {}
-        self._overlays: dict[Side, Overlay] = {}
+        self._builders: dict[Side, Builder] = {}
         self._compiled = {side: BabelCache() for side in SIDES}
         self._titles: dict[str, list[tuple[str, str]]] = {}
 
@@ -121,9 +121,10 @@ class NodeToolchain(InstrumentedToolchain):
         product = await self.read_product(side, tree)
         contents = {path: (tree / path).read_bytes() for path in product.sources}
         rewriting = self._rewritings[side] = await anyio.to_thread.run_sync(Rewriting, product, contents)
-        builder = Builder(side, tree, self._sides[side].steps, self.variables(side, tree, None), log)
+        variables = self.variables(side, tree, None)
+        builder = self._builders[side] = Builder(side, tree, self._sides[side].steps, variables, log)
         typed = [path for path in self._test_sources(tree) if "fixtures" not in path]
-        self._overlays[side] = await builder.build(rewriting.files, typed)
+        await builder.build(rewriting.files, typed)
         self._run_by_build.update(rewriting.table["files"][number]["file"] for number in builder.loaded_files())
         return False
 
@@ -175,6 +176,10 @@ class NodeToolchain(InstrumentedToolchain):
         table = self._scratch / f"probes-{side}.json"
         return launching.with_preload(variables) | {"REALDIFF_PLAN": str(plan), "REALDIFF_PROBES": str(table)}
 
+    async def ready(self, side: Side, mode: Mode) -> None:
+        if mode == "plain":
+            await self._builders[side].plain()
+
     async def run(self, launch: Launch) -> int:
         side, table = launch.side, Path(launch.variables["REALDIFF_PROBES"])
         if not table.exists():
@@ -183,9 +188,11 @@ class NodeToolchain(InstrumentedToolchain):
             places = {"originals": str(own.tree), "cache": str(self._scratch), "installed": installed}
             tests = {"titles": self._titles, "dataReaders": self._data_readers(side, launch.plan.focus)}
             write_atomically(table, msgspec.json.encode({**self._rewritings[side].table, **places, **tests}))
-        if launch.plan.mode == "plain":
+        builder, is_plain = self._builders[side], launch.plan.mode == "plain"
+        overlay = await builder.plain() if is_plain else builder.probed
+        await anyio.to_thread.run_sync(overlay.lay_over, Path(launch.plan.root))
+        if is_plain:
             return await launching.run_tests(launch, self._sides[side].tests)
-        await anyio.to_thread.run_sync(self._overlays[side].lay_over, Path(launch.plan.root))
         with self._compiled[side].lent_to(launch) as cached:
             return await launching.run_tests(cached, self._sides[side].tests)
 
