@@ -57,6 +57,9 @@ class Round:
         self.observe_base: Callable[[TestTrace], None] | None = None
         self.learns_reach = False
         self.purpose = ""
+        self.began = anyio.current_time()
+        self.start_seconds = 0.0
+        """How long the runner took to give its first result."""
         self._done: set[Side] = set()
 
     async def run_side(self, side: Side) -> str:
@@ -83,6 +86,7 @@ class Round:
             if side == "base" and self.observe_base:
                 self.observe_base(trace)
             trace.reached = []
+            self.start_seconds = self.start_seconds or anyio.current_time() - self.began
             if trace.id == LOADING and shard and not trace.failed:
                 return
             if suspect := self.survey.add(side, trace):
