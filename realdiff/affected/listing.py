@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from realdiff.affected.analysis import paths_of
 from realdiff.affected.maps import TestMap
 from realdiff.affected.results import Affected, AffectedTest
 from realdiff.affected.session import Session, open_session
@@ -54,8 +55,12 @@ async def _ask_runner(session: Session, found: TestMap) -> tuple[dict[str, str],
     ids = [trace.id for trace in ended if trace.id != LOADING and trace.result != "unloadable"]
     new = {shown_id(redactor, test): "is new" for test in ids if key_of(test) not in found.tests}
     gone = choice.doubtful - set(map(key_of, ids))
+    edited = paths_of(session.changes)
     for file in (trace.file or trace.id for trace in ended if trace.result == "unloadable"):
         inside = {test for test, reached in found.reach.tests.items() if reached.file == file}
+        if inside and file not in edited:
+            # Other files may load only because this failure left a package half imported.
+            choice.everything = f"{file} no longer loads"
         choice.reasons |= dict.fromkeys(inside, "its file does not load")
         gone -= inside
         new |= {} if inside else {file: "does not load"}

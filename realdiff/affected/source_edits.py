@@ -113,16 +113,16 @@ class EditedSource:
             self._impact.taint(name, cause, at_load=False)
 
     def _unnamed_readers(self, each: Definition, cause: Cause) -> None:
-        """A framework, or `getattr`, reads a value that no code of the repository names."""
+        """A framework, the language or `getattr` reads a value without the repository's code naming it."""
         impact, file = self._impact, self._file
         owner, _, name = each.name.rpartition(".")
         if owner:
             impact.affect(impact.naming_any(LOOKUPS) & impact.units_in(file) & ~impact.bodies, cause)
-        is_named = impact.graph.naming(key(name)) & ~impact.bodies or any(impact.users(key(name)))
-        if owner and not is_named:
+            # That some code names it too does not make that its only reader.
             for outer in owner.split("."):
                 impact.taint(outer, cause)
-        elif not (impact.map.is_probed or owner or name.startswith("__")):
+        elif not (impact.map.is_probed or name.startswith("__")):
+            is_named = impact.graph.naming(key(name)) & ~impact.bodies or any(impact.users(key(name)))
             has_code = any(other.kind == "member" for other in self._old.definitions)
             if "settings" in file.removesuffix(".py").split("/") or not (is_named or has_code):
                 self._picks.add_everything(f"{name} in {file} may be read by a framework, which is not traced")

@@ -85,6 +85,20 @@ project:
         return 16
 
     ounces = lru_cache(weigh)
+  shop/shapes.py: |
+    from dataclasses import dataclass
+
+    @dataclass
+    class Box:
+        depth: int = 2
+
+    def is_deep(box):
+        return box.depth > 5
+  tests/test_shapes.py: |
+    from shop.shapes import Box
+
+    def test_shown():
+        assert str(Box()).endswith("2)")
   tests/test_units.py: |
     from shop import units
     from shop.plugins import *
@@ -219,6 +233,7 @@ cases:
   a constant under another name: {edit: [shop/money.py, FEE = 3, FEE = 4], selects: fee alias}
   a constant that a doctest reads: {edit: [shop/money.py, SHOWN = 5, SHOWN = 6], selects: documented}
   a constant made from another: {edit: [shop/money.py, LIMIT = 10, LIMIT = 11], selects: cap}
+  a field that other code names: {edit: [shop/shapes.py, int = 2, int = 3], selects: shown}
   a function behind a cache: {edit: [shop/money.py, '["vat"]', '["vat"] + 1'], selects: vat cached}
   data behind a cache: {edit: [shop/rates.json, "25", "19"], selects: vat cached}
   data read on loading: {edit: [shop/zones.json, "1", "2"], includes: zone, spares: lookup truth}
@@ -230,8 +245,8 @@ cases:
   a function behind a value that memoises it: {edit: [shop/units.py, "16", "15"], selects: weighed reweighed}
   a new doctest: {edit: [shop/tables.py, "(n):\n    return S", "(n):\n    '>>> pass'\n    return S"], selects: lookup}
   a function that a late import runs: {edit: [shop/lazy.py, '"hello"', '"hi"'], includes: greeting, spares: add}
-  a function that breaks loading: {edit: [shop/tables.py, n * n, n / 0], includes: add lookup truth, spares: early}
-  a name that `__all__` lists in vain: {edit: [shop/plugins.py, '"]', '", "GONE"]'], includes: dozen, spares: add}
+  a function that breaks loading: {edit: [shop/tables.py, n * n, n / 0], selects: all}
+  a name that `__all__` lists in vain: {edit: [shop/plugins.py, '"]', '", "GONE"]'], selects: all}
   a new handler: {edit: [shop/plugins.py, "@register", "@register\ndef cash():\n    pass\n\n@register"], selects: handlers}
   a new special method: {edit: [shop/cart.py, "= []", "= []\n\n    def __len__(self):\n        return 0"], selects: truth}
   a copy that is no longer made: {edit: [shop/money.py, DEFAULTS.copy(), DEFAULTS], selects: options currency}

@@ -110,7 +110,7 @@ def test_a_dependency_selects_the_users_of_those_that_need_it(project):
     uses = "from dateutil.parser import parse\n\ndef year(text):\n    return parse(text).year\n"
     test = "from lending.dates import year\n\ndef test_year():\n    assert year('2020-01-02') == 2020\n"
     files = {"lending/dates.py": uses, "tests/test_dates.py": test}
-    project.base(LIBRARY | files | {"requirements.txt": "python-dateutil\nsix==1.16.0\n"})
-    project.write({"requirements.txt": "python-dateutil\nsix==1.17.0\n"})
-    answer, _ = affected(project, REALDIFF_PYTHON=str(environment_with("python-dateutil", "six==1.16.0")))
+    project.base(LIBRARY | files | {"requirements.txt": "python-dateutil==2.8.2\nsix==1.16.0\n"})
+    project.write({"requirements.txt": "python-dateutil==2.8.2\nsix==1.17.0\n"})
+    answer, _ = affected(project, REALDIFF_PYTHON=str(environment_with("python-dateutil==2.8.2", "six==1.16.0")))
     assert ids(answer) == ["tests/test_dates.py::test_year"], answer
