@@ -1,6 +1,7 @@
 """Provides the map of a base: from the store, by updating another commit's, or from a run of the whole suite."""
 
 import os
+import re
 import time
 
 from msgspec.structs import replace
@@ -23,7 +24,8 @@ from realdiff.trace.runs import TestTrace
 # An update keeps what it cannot rule out, so a map grows vaguer with each.
 _MOST_UPDATES = 25
 _CANDIDATES = 4
-_UNSTABLE = ("<root>", "<tmp>", "0x...")
+# A path, an address, a time of day or a UUID.
+_UNSTABLE = r"<root>|<tmp>|0x\.\.\.|\d\d:\d\d:\d\d|[0-9a-f]{8}-[0-9a-f]{4}-"
 
 
 def redactor_for(subject: Subject) -> Redactor:
@@ -34,8 +36,10 @@ def redactor_for(subject: Subject) -> Redactor:
 def shown_id(redactor: Redactor, test: str) -> str:
     """Where its parameters hold a secret or differ from run to run, the id of all of its cases."""
     shown = redactor.scrub_id(test)
-    if "[" in test and (shown != test or any(mark in test for mark in _UNSTABLE)):
-        return test.partition("[")[0]
+    function, _, parameters = test.partition("[")
+    may_be_today = time.strftime("%Y") in parameters
+    if parameters and (shown != test or may_be_today or re.search(_UNSTABLE, parameters)):
+        return function
     file, separator, title = shown.partition("::")
     # A title in words may have had values written into it.
     return file + separator + redactor.scrub(title) if " " in title else shown

@@ -62,6 +62,20 @@ def test_the_map_is_made_once_and_holds_no_secret(shop):
     assert leftovers(shop) == []
 
 
+def test_an_id_that_holds_the_time_gives_way_to_that_of_all_its_cases(project):
+    test = """
+        import time, pytest
+        from lending.fees import billable_days
+
+        @pytest.mark.parametrize("now", [time.strftime("%H:%M:%S"), time.strftime("%d.%m.%Y"), "never"])
+        def test_clock(now):
+            billable_days(1)
+    """
+    project.base(LIBRARY | {"tests/test_clock.py": test}).write(SILENT_CHANGE)
+    clock = "tests/test_clock.py::test_clock"
+    assert ids(affected(project)[0]) == [clock, f"{clock}[never]", LATE, FREE]
+
+
 def test_the_map_follows_the_base_by_running_only_what_changed(shop):
     affected(shop, "--refresh")
     uses_fees = "from lending.fees import billable_days\n\ndef shelf(title):\n    return title[billable_days(0)]\n"
