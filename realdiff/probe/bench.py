@@ -23,7 +23,7 @@ class Outcome:
 
     @property
     def stopped(self) -> str:
-        """Why there is no call: effect, time, memory, recursion, crash, hook, unbuilt or skipped."""
+        """Why there is no call: effect, time, memory, recursion, crash, hook, source, unbuilt or skipped."""
         return str(self.note.get("stopped", ""))
 
     @property

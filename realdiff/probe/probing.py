@@ -33,7 +33,8 @@ class Probing:
         subject, options = context.subject, context.options.probe or ProbeOptions()
         self._context, self._wanted, self._on_finding = context, options.targets, on_finding
         self._settings = settings = _settings(subject.config.probe, options)
-        self._setting = Setting(subject, context.scope, focus, settings, _hooks(context), {})
+        hidden = frozenset(context.edits.kinds) - context.edits.files_of("data")
+        self._setting = Setting(subject, context.scope, focus, settings, _hooks(context), {}, hidden)
         self._catalogue, self._library = Catalogue(subject, context.edits), Library(self._setting)
         self._recordings = Recordings()
         rerun = f" --seed {settings.seed}" * bool(settings.seed)

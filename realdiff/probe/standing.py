@@ -20,6 +20,7 @@ _CAUSES = {
     "memory": ("a call ran past the memory limit", _RAISE.format("call_memory_mib")),
     "recursion": ("a call ran past the recursion limit", "Narrow the inputs with a strategy."),
     "crash": ("a call ended its process with {detail}", "Narrow the inputs with a strategy."),
+    "source": ("it lists the project's own source, which differs by the edit itself", _SUPPLY),
     "unbuilt": ("its arguments could not be made: {detail}", _SUPPLY),
 }
 DOUBTS = {

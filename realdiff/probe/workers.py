@@ -46,6 +46,8 @@ class Setting:
     settings: ProbeSettings
     hooks: str
     members: dict[str, Member]
+    hidden_files: frozenset[str]
+    """The edited files that are no data, and so no business of a call."""
 
 
 class Worker:
@@ -118,10 +120,16 @@ async def started(setting: Setting, side: Side, other_than: Container[Path], rep
             selection=Selection(),
         )
         write_atomically(folder / "plan.json", msgspec.json.encode(plan))
-        own = {"hooks": [HOOKS_FILE, setting.hooks], "allow_effects": setting.settings.allow_effects}
+        own = {
+            "hooks": [HOOKS_FILE, setting.hooks],
+            "allow_effects": setting.settings.allow_effects,
+            "edited": sorted(setting.hidden_files),
+        }
         write_atomically(folder / "settings.json", json.dumps(own).encode())
         variables = subject.toolchain.variables(side, lease.tree, None)
-        variables |= {"TMPDIR": str(lease.tmp), "PYTHONHASHSEED": str(repeat)}
+        # One level down, so that ".." does not lead to the checkout.
+        (scratch := lease.tmp / "call").mkdir()
+        variables |= {"TMPDIR": str(scratch), "PYTHONHASHSEED": str(repeat)}
         with ExitStack() as stack:
             worker = Worker(setting, side, folder, lease.tree, [_pipe(folder / name, stack) for name in _PIPES])
             try:

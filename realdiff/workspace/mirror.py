@@ -69,7 +69,7 @@ class Mirror:
             if f"{destination}/".startswith(f"{self._original}/"):  # Or a test could write to the original.
                 destination = self._copy + destination.removeprefix(self._original)
             os.symlink(destination, target)
-            os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns), follow_symlinks=False)
+            os.utime(target, ns=(status.st_mtime_ns, status.st_mtime_ns), follow_symlinks=False)
         elif stat.S_ISREG(status.st_mode):
             shutil.copyfile(source, target)
             _copy_mode_and_times(status, target)
@@ -153,8 +153,9 @@ def _make_writable_folder(folder: str) -> None:
 
 
 def _copy_mode_and_times(status: os.stat_result, target: str) -> None:
+    """Not the time of access, which only shows what realdiff itself has read of one side."""
     os.chmod(target, stat.S_IMODE(status.st_mode))
-    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+    os.utime(target, ns=(status.st_mtime_ns, status.st_mtime_ns))
 
 
 def _signature(status: os.stat_result) -> _Signature:

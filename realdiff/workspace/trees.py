@@ -7,7 +7,7 @@ import os
 import stat
 import string
 import time
-from collections.abc import AsyncIterator, Container
+from collections.abc import AsyncIterator, Container, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,10 +62,11 @@ class TreePool:
             self._idle[side].append(slot)
 
     async def align_times(self, side: Side) -> None:
-        """Gives a template's files the one time that both sides share, as values may be derived from it."""
+        """Gives a template's files and folders the one time that both sides share, as values may be derived from it."""
 
         def align() -> None:
-            for entry in _files(self.template(side)).values():
+            root = self.template(side)
+            for entry in (root, *(entry for _, entry in _entries(root))):
                 os.utime(entry, (self._time, self._time), follow_symlinks=False)
 
         await anyio.to_thread.run_sync(align)
@@ -124,19 +125,25 @@ def _differences(base: Path, change: Path) -> list[str]:
 
 
 def _files(root: Path) -> dict[str, os.DirEntry[str]]:
-    files, folders = {}, [""]
+    return {
+        path: entry
+        for path, entry in _entries(root)
+        if entry.name != ".git" and (entry.is_symlink() or entry.is_file())
+    }
+
+
+def _entries(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Without bytecode, and without what is inside .git."""
+    folders = [""]
     while folders:
         anyio.from_thread.check_cancelled()
         folder = folders.pop()
         with os.scandir(root / folder) as entries:
             for entry in entries:
-                if entry.name == ".git" or is_bytecode_folder(entry):
-                    continue
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(f"{folder}{entry.name}/")
-                elif entry.is_symlink() or entry.is_file():
-                    files[folder + entry.name] = entry
-    return files
+                if not is_bytecode_folder(entry):
+                    yield folder + entry.name, entry
+                    if entry.is_dir(follow_symlinks=False) and entry.name != ".git":
+                        folders.append(f"{folder}{entry.name}/")
 
 
 def _is_same(old: os.DirEntry[str], new: os.DirEntry[str], base: Path, change: Path) -> bool:

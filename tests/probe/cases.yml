@@ -409,3 +409,13 @@ hoards:
     def f(count: int) -> int:
         return len(bytearray(<<1|1 + (count == 3) * 2**31>>))
   inconclusive: memory limit
+
+looks_at_the_checkout:
+  source: |
+    import os
+
+    def f(count: int, is_deep: bool) -> list[object]:
+        paths = [os.path.join(top, name) for top, _, names in os.walk("..", followlinks=is_deep) for name in names]
+        found = [os.stat(path) for path in sorted([*paths, *os.listdir()])]
+        return [(each.st_size, each.st_mtime) for each in found if <<count > 0|0 < int(count)>>]
+  quiet: true

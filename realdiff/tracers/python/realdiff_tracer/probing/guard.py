@@ -38,7 +38,8 @@ _FORBIDDEN = {
     **dict.fromkeys(["socket.getaddrinfo", "socket.gethostbyaddr", "socket.gethostbyname"], "opens a socket"),
     **dict.fromkeys(["socket.getnameinfo", "syslog.syslog"], "opens a socket"),
 }
-_WATCHED = frozenset([*_ALTERS, *_FORBIDDEN, "open", "sqlite3.connect"])
+_LISTING = ("os.listdir", "os.scandir")
+_WATCHED = frozenset([*_ALTERS, *_FORBIDDEN, *_LISTING, "open", "sqlite3.connect"])
 # These drivers connect in native code, which raises no audit event.
 _NATIVE_CLIENTS = frozenset(
     "psycopg psycopg2 MySQLdb pyodbc oracledb cx_Oracle pymssql grpc zmq pycurl confluent_kafka ldap".split()
@@ -54,6 +55,7 @@ class Guard:
         self.folders: tuple[str, ...] = ()
         """Where writing is allowed."""
         self.on_write: Callable[[str], None] = lambda path: None
+        self.on_listing: Callable[[str], None] = lambda folder: None
         self._forbids = True
 
     def install(self, forbids: bool) -> None:
@@ -111,6 +113,9 @@ class Guard:
         if event == "open":
             if arguments[2] & _WRITING and not isinstance(arguments[0], int):
                 self.on_write(self._write(arguments[0], None))
+        elif event in _LISTING:
+            if not (isinstance(arguments[0], int) or self._is_part_of_loading()):
+                self.on_listing(os.fsdecode(arguments[0] or "."))
         elif event == "sqlite3.connect":
             name = os.fsdecode(arguments[0]).removeprefix("file:")
             if name and ":memory:" not in name and "mode=memory" not in name and "mode=ro" not in name:

@@ -6,8 +6,9 @@ import resource
 import shutil
 import signal
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any, NoReturn
 
 Note = dict[str, Any]
@@ -15,6 +16,7 @@ _NOTED = 70
 _MOST_TIMEOUTS = 2
 _WAITING_FACTOR = 2
 _LARGEST_FILE = 64 << 20
+_PRIVATE = {".git", "__pycache__"}
 _TIMERS = {signal.ITIMER_PROF: signal.SIGPROF, signal.ITIMER_REAL: signal.SIGALRM}
 
 
@@ -86,20 +88,43 @@ def _limit_resources(memory: int) -> None:
 
 
 class Scratch:
-    """The working folder of a call. Links let it read the project's files by their relative paths."""
+    """The working folder of a call. Links let it read the project's files by their relative paths.
 
-    def __init__(self, folder: str, project: str) -> None:
+    Git's files and the edited source are left out, or an input such as "." would find the edit itself.
+    """
+
+    def __init__(self, folder: str, project: str, edited: Iterable[str]) -> None:
         self.folder, self._project = folder, project
-        self._names = set(os.listdir(project))
+        hidden = {os.path.relpath(file, project) for file in edited}
+        holders = {str(parent) for file in hidden for parent in PurePath(file).parents if ".." not in parent.parts}
+        self._names = {
+            holder: {name for name in os.listdir(f"{project}/{holder}") if str(PurePath(holder, name)) not in hidden}
+            - _PRIVATE
+            for holder in {".", *holders}
+            if os.path.isdir(f"{project}/{holder}")
+        }
 
     def enter_clean(self) -> None:
-        os.makedirs(self.folder, exist_ok=True)
+        self._restore(".")
         os.chdir(self.folder)
-        present = set(os.listdir())
-        for name in present - self._names:
-            if os.path.isdir(name) and not os.path.islink(name):
-                shutil.rmtree(name, ignore_errors=True)
+
+    def leads_to_bytecode(self, folder: str) -> bool:
+        """Which files have been compiled differs between the sides, and is nobody's behavior."""
+        is_inside = os.path.abspath(folder).startswith(f"{os.path.realpath(self.folder)}/")
+        return is_inside and os.path.isdir(f"{folder}/__pycache__")
+
+    def _restore(self, holder: str) -> None:
+        folder, wanted = f"{self.folder}/{holder}", self._names[holder]
+        os.makedirs(folder, exist_ok=True)
+        present = set(os.listdir(folder))
+        for path in (f"{folder}/{name}" for name in present - wanted):
+            if os.path.isdir(path) and not os.path.islink(path):
+                shutil.rmtree(path, ignore_errors=True)
             else:
-                os.unlink(name)
-        for name in self._names - present:
-            os.symlink(f"{self._project}/{name}", name)
+                os.unlink(path)
+        for name in wanted:
+            inner = name if holder == "." else f"{holder}/{name}"
+            if inner in self._names:
+                self._restore(inner)
+            elif name not in present:
+                os.symlink(f"{self._project}/{inner}", f"{folder}/{name}")

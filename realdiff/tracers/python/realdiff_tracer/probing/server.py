@@ -52,15 +52,22 @@ class Server:
         self._recorder = Recorder(plan, self._scope, Writer(plan))
         self._describer = Describer(plan.root, Recipes(self._scope))
         self._hooks = Hooks(*settings["hooks"])
-        self._scratch = Scratch(tempfile.gettempdir(), os.getcwd())
+        self._scratch = Scratch(
+            tempfile.gettempdir(), os.getcwd(), (f"{plan.root}/{file}" for file in settings["edited"])
+        )
         self._notes = Notes(os.devnull)
         self._caller: Caller | None = None
         self._guard = Guard(lambda file: self._scope.owner_of(file)[0] is PRODUCT, self._stop)
+        self._guard.on_listing = self._stop_at_source
         self._guard.install(forbids=not settings["allow_effects"])
 
     def _stop(self, effect: str) -> NoReturn:
         how = "unbuilt" if self._caller and self._caller.is_building else "effect"
         self._notes.add_last({"stopped": how, "detail": self._recorder.writer.normalise.text(f"it {effect}")})
+
+    def _stop_at_source(self, folder: str) -> None:
+        if self._caller and self._scratch.leads_to_bytecode(folder):
+            self._notes.add_last({"stopped": "source"})
 
     def answer(self, folder: str) -> None:
         with open(f"{folder}/request.json", "rb") as file:
