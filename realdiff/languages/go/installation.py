@@ -18,6 +18,7 @@ from realdiff.workspace.store import cached
 
 _ASKED = ("GOROOT", "GOVERSION", "GOFLAGS", "GOMODCACHE", "GOCACHE", "GOWORK", "CGO_ENABLED", "GOEXPERIMENT")
 _NOT_FOUND = 127
+_LONG_AGO = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,8 @@ def _fill(folder: Path, goroot: Path, version: str) -> None:
     for file, content in hooked_files(goroot, version):
         (folder / "hooked" / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / "hooked" / file).write_bytes(content)
+        # The go command does not index a file under two seconds old, and older releases then overlook its package.
+        os.utime(folder / "hooked" / file, (_LONG_AGO, _LONG_AGO))
     # The go command refuses an overlay in the module cache, which is where it keeps the toolchains that it fetches.
     # It also puts GOROOT/bin first on the PATH of what it runs.
     programs = folder / "goroot/bin"
