@@ -1,17 +1,14 @@
 """Completes the picked tests into a set that can be run on its own."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from realdiff.affected.maps import TestMap
 from realdiff.affected.picks import Picks
-from realdiff.comparison.reach import with_preparers
+from realdiff.comparison.reach import family_of, with_preparers
 from realdiff.trace.events import FAILURES
 from realdiff.trace.plan import Selection
-
-_NESTING = re.compile("/| > ")
 
 
 @dataclass
@@ -59,19 +56,5 @@ def choose(found: TestMap, picks: Picks, edits_code: bool, always_run: Sequence[
     masks = {test: int.from_bytes(reached.units) for test, reached in tests.items()}
     for test in with_preparers(found.reach, masks, set(reasons)):
         reasons.setdefault(test, "sets up state that an affected test uses")
-    if found.is_probed:
-        _add_family(found, reasons)
+    reasons = family_of(found.reach, set(reasons)) | reasons
     return Choice(reasons, picks.everything, picks.asks_runner, picks.doubtful)
-
-
-def _add_family(found: TestMap, reasons: dict[str, str]) -> None:
-    """A test hands its subtests what it has worked out, and none of them runs without it."""
-    keys = {known.id: test for test, known in found.tests.items()}
-    parents = {
-        test: [keys[name] for nesting in _NESTING.finditer(known.id) if (name := known.id[: nesting.start()]) in keys]
-        for test, known in found.tests.items()
-    }
-    for test in [test for test in parents if not reasons.keys().isdisjoint(parents[test])]:
-        reasons.setdefault(test, "is part of an affected test")
-    for parent in [parent for test in reasons for parent in parents[test]]:
-        reasons.setdefault(parent, "holds an affected test")

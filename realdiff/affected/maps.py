@@ -17,7 +17,7 @@ from realdiff.comparison.subject import Subject
 from realdiff.files import user_cache, write_error
 from realdiff.languages.toolchain import tracer_digest
 
-FORMAT = 6
+FORMAT = 7
 _SUFFIX = ".realdiff-map"
 _MOST_KEPT = 8
 _RETENTION_SECONDS = 7 * 24 * 3600

@@ -23,7 +23,7 @@ from realdiff.trace.events import LOADING
 from realdiff.trace.plan import Focus, Selection, key_of
 from realdiff.trace.runs import TestTrace
 
-FORMAT = 2
+FORMAT = 3
 _SUFFIX = ".realdiff-reach"
 _SECONDS_PER_SHARD = 1.0
 

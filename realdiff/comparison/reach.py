@@ -1,5 +1,6 @@
 """Which code and files each test uses, and so which tests an edit can affect."""
 
+import re
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -36,6 +37,8 @@ class Reached(Struct, array_like=True):
     units: bytes
     """One bit for each unit."""
     is_complete: bool = True
+    holders: tuple[str, ...] = ()
+    """The keys that the tests would have which it is a subtest of."""
 
 
 class ReachMap(Struct):
@@ -50,6 +53,7 @@ class ReachMap(Struct):
 
 
 OPENED = "(opened)"
+_NESTING = re.compile("/| > ")
 
 
 class ReachRecorder:
@@ -94,8 +98,10 @@ class ReachRecorder:
         elif trace.result != "unloadable":
             by_file = trace.id.startswith(f"{trace.file}::")
             is_complete = trace.result not in UNFINISHED
+            nestings = _NESTING.finditer(trace.id, len(trace.file) * by_file)
+            holders = tuple(key_of(trace.id[: nesting.start()]) for nesting in nestings)
             self._tests[key_of(trace.id)] = Reached(
-                trace.result, trace.seconds, trace.file, by_file, as_bytes(mask), is_complete
+                trace.result, trace.seconds, trace.file, by_file, as_bytes(mask), is_complete, holders
             )
 
     def finish(self, key: str, runs: list[RunFacts], gone: Iterable[str] = ()) -> ReachMap | None:
@@ -142,8 +148,9 @@ def tests_to_run(reach: ReachMap, edits: Edits, focus: Focus) -> Choice:
     masks = {key: int.from_bytes(test.units) for key, test in reach.tests.items()}
     chosen = {key for key, test in reach.tests.items() if masks[key] & wanted or test.file in files}
     incomplete = {key for key, test in reach.tests.items() if not test.is_complete}
+    chosen = with_preparers(reach, masks, chosen) | incomplete
     return Choice(
-        with_preparers(reach, masks, chosen) | incomplete,
+        chosen | family_of(reach, chosen).keys(),
         may_skip_files=not loading & product,
         running_edits={key for key, mask in masks.items() if mask & edited},
     )
@@ -166,6 +173,14 @@ def with_preparers(reach: ReachMap, masks: dict[str, int], chosen: set[str]) -> 
     return chosen
 
 
+def family_of(reach: ReachMap, chosen: set[str]) -> dict[str, str]:
+    """A test hands its subtests what it has worked out, and none of them runs without it. Each has its reason."""
+    parts = [key for key, test in reach.tests.items() if not chosen.isdisjoint(test.holders)]
+    holders = (key for test in (*chosen, *parts) if test in reach.tests for key in reach.tests[test].holders)
+    found = dict.fromkeys(filter(reach.tests.__contains__, holders), "holds an affected test")
+    return found | dict.fromkeys(parts, "is part of an affected test")
+
+
 def _product_mask(reach: ReachMap, edits: Edits, focus: Focus) -> int:
     """What reads, loads, or is overridden by something edited."""
     names = {key_of(name) for name in (*focus.names, *edits.one_sided)}
@@ -186,9 +201,11 @@ def _product_mask(reach: ReachMap, edits: Edits, focus: Focus) -> int:
             return False
         if unit.name == "<module>":
             return unit.file in reloaded or key_of("__main__") in unit.names
-        enclosing = unit.name.partition(".<locals>.<")[0]
-        is_anonymous = unit.name.endswith(">") and (enclosing in edited.members or unit.file in reloaded)
-        return is_anonymous or not local_names[unit.file].isdisjoint(unit.names)
+        # A closure may have been made, from what was edited, before the test began.
+        if any(unit.name.startswith(f"{member}.<locals>.") for member in edited.members):
+            return True
+        is_remade = unit.name.endswith(">") and unit.file in reloaded
+        return is_remade or not local_names[unit.file].isdisjoint(unit.names)
 
     return _mask_of(reach, is_affected)
 

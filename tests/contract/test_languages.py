@@ -9,11 +9,13 @@ from tests.support.tools import require
 
 BOOKS = read_books()
 LANGUAGES = [book for book in BOOKS if "-" not in book.name]
+# It has the closures and subtests that a cache must not leave out.
+_QUICK_TOO = [("node-language", "warm")]
 
 
 def marks(book, case, mode):
     is_quick = not case.group.startswith("thorough") and (
-        mode == "default" or (case.group == "main" and book in LANGUAGES)
+        mode == "default" or (case.group == "main" and (book in LANGUAGES or (book.name, mode) in _QUICK_TOO))
     )
     return [] if is_quick else [pytest.mark.thorough]
 
