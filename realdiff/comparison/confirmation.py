@@ -71,7 +71,7 @@ class Confirmer:
         for case in cases:
             case.runs = {side: [] for side in SIDES}
         while cases:
-            await self._repeater.record(survey, cases, _next_wave(len(runs["base"]), cases), setting, runs)
+            await self._repeater.record(survey, cases, self._next_wave(len(runs["base"]), cases), setting, runs)
             began = time.monotonic()
             cases = await anyio.to_thread.run_sync(self._settle, cases, setting, abandon_on_cancel=True)
             self.engine_seconds += time.monotonic() - began
@@ -80,6 +80,19 @@ class Confirmer:
         for run in itertools.chain(*runs.values()) if not self._context.options.keep_traces else ():
             for folder in run.folders:
                 remove_tree(folder)
+
+    def _next_wave(self, base_runs: int, cases: list[Case]) -> Sequence[Side]:
+        """The change's runs fall between the base's, so that a ticking clock shows as noise."""
+        if base_runs == 0:
+            return SIDES
+        if base_runs == 1 and any(case.recorded for case in cases):
+            # One more run of the base is enough to show noise.
+            return ["base"] if self._is_likely_noise(cases) else ["change", "base", "base"]
+        return ["change", "base"]
+
+    def _is_likely_noise(self, cases: list[Case]) -> bool:
+        """Most of a large batch is, and so is what differs in a noisy suite where nothing has changed so far."""
+        return len(cases) > _LARGE_BATCH or bool(self._ledger.noise and not self._ledger.has_changes)
 
     def _defer(self, case: Case, setting: Setting) -> None:
         case.recorded = len(case.suspect.traces) == len(SIDES)
@@ -219,13 +232,3 @@ def _awaits_more_results(case: Case) -> bool:
     """A regression needs a base that passes every time. The survey was one such run."""
     is_accused = True in case.failures("change") and case.failures("base") == {False}
     return is_accused and (len(case.runs["base"]) + 1 < BASE_RUNS or len(case.runs["change"]) < CHANGE_RUNS)
-
-
-def _next_wave(base_runs: int, cases: list[Case]) -> Sequence[Side]:
-    """The change's runs fall between the base's, so that a ticking clock shows as noise."""
-    if base_runs == 0:
-        return SIDES
-    if base_runs == 1 and any(case.recorded for case in cases):
-        # Most of a large batch is noise, which one more run of the base is enough to show.
-        return ["base"] if len(cases) > _LARGE_BATCH else ["change", "base", "base"]
-    return ["change", "base"]

@@ -116,9 +116,10 @@ def test_each_call_is_tied_to_its_test(tmp_path, command, packages, oldest_node)
 @pytest.mark.thorough
 @pytest.mark.parametrize(
     ("command", "packages"),
-    [("vitest", "vitest@3.2.4 vite@6.3.5"), ("vitest", "vitest@4.0.17 vite@6.3.5"), ("mocha", "mocha@11.7.5")],
+    [("vitest", "vitest@3.2.4 vite@6.3.5"), ("vitest", "vitest@4.0.17 vite@6.3.5")],
 )
 def test_a_rejection_that_nothing_handles_is_a_regression(tmp_path, command, packages):
+    """Mocha passes such a test."""
     test = """
         HEAD
         const { notify } = require('../src/rate');
