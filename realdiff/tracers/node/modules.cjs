@@ -61,7 +61,7 @@ function describe(moment, module) {
 function describeInitialState(isLate) {
   const modules = fresh;
   fresh = [];
-  if (!modules.length || !plan.isTraced || !(plan.focus.state || plan.reach || session.hasSeeded)) return;
+  if (!modules.length || plan.mode !== "survey" || !(plan.focus.state || plan.reach || session.hasSeeded)) return;
   for (const module of modules) describe("initial", module);
   described.push(...modules);
   if (isLate) writer.emit({ e: "late", files: modules.map((module) => module.file) });
