@@ -11,8 +11,15 @@ BOOKS = read_books()
 PACKAGES = {"libraries": ("numpy", "pandas", "pydantic", "attrs")}
 INTERPRETER_SENSITIVE = ("suspension", "concurrency", "politeness", "mutation")
 NEWER_VERSIONS = list(traceable_pythons())[1:]
+# The books that these modes bear on most. The others need --thorough in them.
+QUICK = {"warm": ("effects", "edited_tests"), "exhaustive": ("noise", "refactors")}
 CASES = [
-    pytest.param(situation, mode, id=f"{book}-{mode}-{situation.name}")
+    pytest.param(
+        situation,
+        mode,
+        id=f"{book}-{mode}-{situation.name}",
+        marks=[pytest.mark.thorough] * (book not in QUICK.get(mode, BOOKS)),
+    )
     for book, situations in BOOKS.items()
     for mode in ["default", "exhaustive", "warm", *(NEWER_VERSIONS if book in INTERPRETER_SENSITIVE else [])]
     for situation in situations

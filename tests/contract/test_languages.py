@@ -9,14 +9,16 @@ from tests.support.tools import require
 
 BOOKS = read_books()
 LANGUAGES = [book for book in BOOKS if "-" not in book.name]
-# It has the closures and subtests that a cache must not leave out.
-_QUICK_TOO = [("node-language", "warm")]
+# Its closures and subtests are what a cache must not leave out.
+_QUICK = [("node-language", "main", "warm")]
+# Each costs several runs of a build tool or a runner that starts slowly.
+_SLOW = [("java", "main", "exhaustive"), ("java", "broken", "default"), ("node-language", "stored", "default")]
 
 
 def marks(book, case, mode):
-    is_quick = not case.group.startswith("thorough") and (
-        mode == "default" or (case.group == "main" and (book in LANGUAGES or (book.name, mode) in _QUICK_TOO))
-    )
+    run = book.name, case.group, mode
+    is_usual = mode == "default" or (case.group == "main" and book in LANGUAGES)
+    is_quick = run in _QUICK or (is_usual and run not in _SLOW and not case.group.startswith("thorough"))
     return [] if is_quick else [pytest.mark.thorough]
 
 

@@ -48,6 +48,7 @@ def statuses(run):
     return {each["memberName"].partition("::")[2]: each["status"] for each in run.findings["probe"]["targets"]}
 
 
+@pytest.mark.thorough
 def test_settings_and_hooks_set_differences_aside(prices):
     wanted = targets("mean", "quote", "prices.tags", "prices.py::half")
     assert set(statuses(prices.probe(*FEW, *wanted)).values()) == {"divergent"}
