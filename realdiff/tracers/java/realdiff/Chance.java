@@ -20,7 +20,7 @@ public final class Chance {
 
     /** Gives each test a sequence of its own. */
     static void tame(TestRun test, String name) {
-        test.chance = Spelling.digest(name, 0) + Plan.seed;
+        test.chance = Spelling.digest(name) + Plan.seed;
         Class<?> holder = Reflect.type("java.lang.Math$RandomNumberGeneratorHolder", null);
         ((Random) Reflect.staticField(holder, "randomNumberGenerator")).setSeed(next(test));
         set(Collections.class, null, "r", null);

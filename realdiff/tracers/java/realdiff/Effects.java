@@ -68,6 +68,10 @@ final class Effects {
         if (found.isEmpty()) return null;
         Value done = call.read(
                 Purpose.EFFECTS, List.copyOf(found.keySet()), found.values().toArray());
-        return new Value(done.json(), Spelling.digest(done.json().toString(), 0), done.cost(), done.partial());
+        return new Value(
+                done.json(),
+                Spelling.mix(done.digest(), Spelling.digest(found.keySet().toString())),
+                done.cost(),
+                done.partial());
     }
 }

@@ -1,5 +1,8 @@
 package realdiff;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -7,6 +10,8 @@ import java.util.regex.Pattern;
 final class Spelling {
     static final long MASK = (1L << 56) - 1;
     static final long GOLDEN = 0x9e3779b97f4a7c15L;
+    private static final Reflect.Slot BYTES = Reflect.slot(String.class, "value");
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final Pattern CHECKOUT = Pattern.compile(Pattern.quote(Plan.trees) + "/\\w+/src");
     private static final Pattern TEMPORARY = Pattern.compile(Pattern.quote(Plan.trees) + "/\\w+/tmp([^\\s\"]*)");
     private static final Pattern RANDOM_NAME = Pattern.compile("\\d{6,}");
@@ -27,18 +32,20 @@ final class Spelling {
         return scramble(scramble(digest + GOLDEN) ^ more) & MASK;
     }
 
-    static long digest(String text, int from) {
-        long state = text.length() - from;
-        long word = 0;
-        for (int position = from; position < text.length(); position++) {
-            word = word << 16 | text.charAt(position);
-            if ((position - from & 3) == 3) state = scramble(state ^ word);
+    /** Of its own bytes, eight at a time. Equal strings have equal bytes, and the length tells their encodings apart. */
+    static long digest(String text) {
+        byte[] bytes = (byte[]) BYTES.read(text);
+        long state = (long) text.length() << 32 | bytes.length, tail = 0;
+        int position = 0;
+        for (; position + Long.BYTES <= bytes.length; position += Long.BYTES) {
+            state = (state ^ scramble((long) WORDS.get(bytes, position))) * GOLDEN + position;
         }
-        return mix(state, word);
+        for (; position < bytes.length; position++) tail = tail << 8 | bytes[position] & 0xff;
+        return mix(state, tail);
     }
 
     static String normalised(String text) {
-        if (text.contains(Plan.trees)) {
+        if (text.indexOf('/') >= 0 && text.contains(Plan.trees)) {
             text = CHECKOUT.matcher(text).replaceAll("<root>");
             text = TEMPORARY.matcher(text).replaceAll(found -> {
                 return Matcher.quoteReplacement(

@@ -14,10 +14,10 @@ final class ValueReader {
     /** What is read of a composite key, or of the value under it, to find its place among the others. */
     private static final int ORDERING_BUDGET = 64, DEEPEST_ORDER = 2;
 
-    /** The digest leaves out the names of the roots. */
+    /** The digest leaves out the names of the roots. Only a run that records has the JSON. */
     record Value(StringBuilder json, long digest, long cost, int partial) {}
 
-    private final StringBuilder out = new StringBuilder(256);
+    private final Table out = new Table();
     private final List<Node> queue = new ArrayList<>();
     private final Map<Object, Integer> seen = new IdentityHashMap<>(8);
     /** The readers that wait for this one to put their keys in order. */
@@ -38,43 +38,45 @@ final class ValueReader {
 
     private Value spell(List<String> names, Object[] roots) {
         long budget = left;
-        int content = Json.write(out.append("[[\"record\",\"\","), names).length();
+        out.openNode("record", "");
+        out.openArray(names.size());
+        if (Plan.isRecording) names.forEach(out::text);
+        out.close();
+        out.forget();
         array(roots);
-        out.append(']');
+        out.close();
         for (int position = 0; position < queue.size(); position++) write(queue.get(position));
-        return new Value(out.append(']'), Spelling.digest(out.toString(), content), budget - left, partial);
+        return new Value(out.finish(), out.digest(), budget - left, partial);
     }
 
     private void write(Node node) {
-        Json.quote(out.append(",[\"").append(node.kind()).append("\","), node.type());
-        if (node.keys() == null) out.append(",null");
+        out.openNode(node.kind(), node.type());
+        if (node.keys() == null) out.word("null");
         else array(node.keys());
         array(node.items());
         if (node.size() > node.items().length) {
             partial |= TRUNCATED;
-            out.append(',').append(node.size());
+            out.whole(node.size());
         }
         if (node.kind().equals("opaque")) partial |= UNREADABLE;
-        out.append(']');
+        out.close();
     }
 
     private void array(Object[] items) {
-        out.append(",[");
-        for (Object each : items) {
-            item(each);
-            out.append(',');
-        }
-        Json.close(out, items.length > 0, ']');
+        out.openArray(items.length);
+        for (Object each : items) item(each);
+        out.close();
     }
 
     private void item(Object value) {
         if (value instanceof String text) {
             string(text);
-        } else if (value == null || value instanceof Boolean || isWhole(value)) {
-            out.append(value);
+        } else if (value == null || value instanceof Boolean) {
+            out.word(String.valueOf(value));
+        } else if (isWhole(value)) {
+            out.whole(((Number) value).longValue());
         } else if (value instanceof Double || value instanceof Float) {
-            if (Double.isFinite(((Number) value).doubleValue())) out.append(value);
-            else out.append("{\"number\":\"").append(value).append("\"}");
+            out.fraction((Number) value);
         } else if (value instanceof Character) {
             string(value.toString());
         } else if (value == Node.UNREAD) {
@@ -91,7 +93,7 @@ final class ValueReader {
     private void string(String text) {
         if (affordsText(text.length())) {
             left -= text.length() / CHARACTERS_PER_UNIT;
-            Json.quote(out, Spelling.normalised(text));
+            out.text(Spelling.normalised(text));
         } else {
             cut();
         }
@@ -110,7 +112,7 @@ final class ValueReader {
 
     private void cut() {
         partial |= TRUNCATED;
-        out.append("[]");
+        out.word("[]");
     }
 
     private void refer(Object value) {
@@ -127,7 +129,7 @@ final class ValueReader {
             // Whether equal dates or empty lists are one object is no behavior.
             if (!node.kind().equals("text") && node.size() > 0) seen.put(value, number);
         }
-        out.append('[').append(number.intValue()).append(']');
+        out.reference(number);
     }
 
     Node nodeOf(Object value) {
