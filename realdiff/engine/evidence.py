@@ -14,6 +14,7 @@ from realdiff.findings import Evidence, Frame, ValueDifference
 from realdiff.trace.events import Call, Member
 
 MOST_DIFFERENCES = 12
+_MOST_SEEN = 50_000
 _DIGEST_NODES = 2_000
 _RANKS = {"raise": 0, "return": 1, "yield": 1}
 
@@ -26,14 +27,17 @@ class Witness:
     def learn_secrets(self, calls: Iterable[Call]) -> None:
         """From every call, as a secret is often named in one place and changes in another."""
         redactor, seen = self._redactor, self._seen
+        if len(seen) > _MOST_SEEN:
+            seen.clear()
         for call in calls:
             secret_result, hidden = self._secrecy(call.member)
             for encoded in map(bytes, (call.inputs, call.outcome, call.effects, *call.yields)):
-                if encoded and (secret_result or hidden or redactor.is_worth_learning(encoded)):
-                    key = (hash(encoded), secret_result, hidden)
-                    if key not in seen:
-                        seen.add(key)
-                        redactor.learn(Value(encoded), secret_result, hidden)
+                if not encoded or (key := (hash(encoded), secret_result, hidden)) in seen:
+                    continue
+                if len(seen) <= _MOST_SEEN:
+                    seen.add(key)
+                if secret_result or hidden or redactor.is_worth_learning(encoded):
+                    redactor.learn(Value(encoded), secret_result, hidden)
 
     def _secrecy(self, member: str) -> tuple[bool, bool]:
         place = self._members.get(member)
