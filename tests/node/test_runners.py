@@ -113,6 +113,30 @@ def test_each_call_is_tied_to_its_test(tmp_path, command, packages, oldest_node)
     assert run.tests("disturbed") == run.tests("flaky") == []
 
 
+@pytest.mark.parametrize("packages", ["jest@30.2.0", thorough("jest@27.5.1")])
+def test_jest_compiles_a_file_once_for_each_side(tmp_path, packages):
+    """What is compiled holds the checkout's path, which must be each run's own."""
+    log = tmp_path / "compiled.log"
+    transformer = f"""
+        exports.process = (source, path) => {{
+          require('fs').appendFileSync('{log}', `${{require('path').basename(path)}}\\n`);
+          return {{ code: source.replace('COMPILED_AT', JSON.stringify(path)) }};
+        }};
+    """
+    test = """
+        it('runs', () => {
+          expect(COMPILED_AT).toBe(__filename);
+          require('../src/shop').cost(1);
+        });
+    """
+    settings = "module.exports = { transform: { '[.]js$': './test/transformer.js' } };"
+    files = {"jest.config.js": settings, "test/transformer.js": transformer, "test/shop.test.js": test}
+    run = project_for(tmp_path, "jest", packages, SOURCE | files).compare()
+    assert run.members("unexpected") == ["cost"], run
+    assert run.tests("regressed") == run.tests("flaky") == [], run
+    assert sorted(log.read_text().split()) == sorted(["rate.js", "shop.js", "shop.test.js"] * 2)
+
+
 @pytest.mark.thorough
 @pytest.mark.parametrize(
     ("command", "packages"),

@@ -12,6 +12,7 @@ function hookRunners() {
   whenLoaded(/\/jest-config\/build\/index\.js$/, (exports) => runner("jest").patchSettings(exports));
   whenLoaded(/\/jest-runner\/build\/index\.js$/, (exports) => runner("jest").patchScheduling(exports));
   whenLoaded(/\/jest-circus\/(build\/)?runner\.js$/, (exports) => runner("jest").patchAdapter(exports));
+  whenLoaded(/\/@jest\/transform\/build\/index\.js$/, (exports) => runner("jest_transforms").patchTransforms(exports));
   whenLoaded(/\/mocha\/lib\/mocha\.c?js$/, (exports) => runner("mocha").patchMocha(exports));
   Object.defineProperty(process, Symbol.for("realdiff.vitest"), { value: () => runner("vitest") });
 

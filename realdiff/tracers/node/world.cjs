@@ -22,6 +22,7 @@ const INHERITED = Object.entries(process.env).filter(([name]) => /^REALDIFF_(PLA
 const PRELOAD = `--require ${JSON.stringify(require.resolve("./preload.cjs"))}`;
 const caller = () => session.callerAt(context.current);
 const testName = () => caller().test.id.replaceAll("\0", "");
+const isCompilerCache = (path) => path?.startsWith(plan.probes().cache);
 const isInTests = () => session.isRunner || Boolean(process.env.REALDIFF_CHILD);
 
 function pathOf(name) {
@@ -68,7 +69,7 @@ function noteRead(name, isListing) {
 
 function noteWrite(name, data, appends) {
   const path = pathOf(name);
-  if (path === undefined || path.includes("/node_modules/") || path.startsWith(plan.probes().cache)) return;
+  if (path === undefined || path.includes("/node_modules/") || isCompilerCache(path)) return;
   const file = plan.relative(path);
   if (file && plan.selection.shards > 1 && !/(^|\/)\./.test(file)) session.gap("wrote", file);
   noteFile(caller(), path, textOf(data), appends);
@@ -83,7 +84,10 @@ function watchFiles() {
   observeFiles("appendFile", ([file, data]) => noteWrite(file, data, true));
   observe(fs.WriteStream.prototype, "write", ([data], stream) => noteWrite(own(stream, "path"), data, true));
   for (const [name, count] of Object.entries({ rm: 1, rmdir: 1, unlink: 1, rename: 2, copyFile: 2, symlink: 2 })) {
-    observeFiles(name, (args) => noteAction(caller(), [name, ...args.slice(0, count).map(pathOf)]));
+    observeFiles(name, (args) => {
+      const paths = args.slice(0, count).map(pathOf);
+      if (!paths.some(isCompilerCache)) noteAction(caller(), [name, ...paths]);
+    });
   }
   const remember = (path) => typeof path === "string" && randomNames.add(basename(path));
   for (const [owner, name] of [
