@@ -61,6 +61,16 @@ final class Table {
         if (json != null) Json.quote(json, text).append(',');
     }
 
+    /** Of fields, which come from the source and have their hashes ready. */
+    void names(Object[] names) {
+        openArray(names.length);
+        for (Object name : names) {
+            mix(WORD, name.hashCode());
+            if (json != null) Json.quote(json, (String) name).append(',');
+        }
+        close();
+    }
+
     /** For null, true, false, and the mark of an item that was not read. */
     void word(String spelled) {
         mix(WORD, spelled.hashCode());

@@ -19,7 +19,7 @@ final class ValueReader {
 
     private final Table out = new Table();
     private final List<Node> queue = new ArrayList<>();
-    private final Map<Object, Integer> seen = new IdentityHashMap<>(8);
+    private final Map<Object, Integer> seen = new IdentityHashMap<>();
     /** The readers that wait for this one to put their keys in order. */
     private final int nesting;
 
@@ -39,9 +39,7 @@ final class ValueReader {
     private Value spell(List<String> names, Object[] roots) {
         long budget = left;
         out.openNode("record", "");
-        out.openArray(names.size());
-        if (Plan.isRecording) names.forEach(out::text);
-        out.close();
+        if (Plan.isRecording) out.names(names.toArray());
         out.forget();
         array(roots);
         out.close();
@@ -52,6 +50,7 @@ final class ValueReader {
     private void write(Node node) {
         out.openNode(node.kind(), node.type());
         if (node.keys() == null) out.word("null");
+        else if (node.kind().equals("record")) out.names(node.keys());
         else array(node.keys());
         array(node.items());
         if (node.size() > node.items().length) {
