@@ -27,7 +27,7 @@ from realdiff.sides import SIDES, Side
 from realdiff.trace.plan import Focus, Selection
 
 _FIRST_LOOK_SECONDS = 1.5
-_STARTS, _LATEST_LOOK_SECONDS = 5, 8
+_STARTS, _MOST_PATIENCE_SECONDS = 5, 8
 _LOOK_SECONDS = 0.25
 _MOST_SHARDS = 16
 _MANY_REGRESSIONS = 20
@@ -104,7 +104,8 @@ class Investigation:
                 with anyio.move_on_after(_LOOK_SECONDS):
                     await survey.finished.wait()
             # An early batch starts the runner five times more, which a survey of a few such starts is spared.
-            with anyio.CancelScope(deadline=survey.began + min(_STARTS * survey.start_seconds, _LATEST_LOOK_SECONDS)):
+            patience = min(_STARTS * survey.start_seconds, _MOST_PATIENCE_SECONDS)
+            with anyio.CancelScope(deadline=survey.began + survey.start_seconds + patience):
                 await survey.finished.wait()
             if not survey.finished.is_set():
                 await self.confirmer.examine(survey, *survey.sampler.take())
