@@ -12,7 +12,11 @@ public final class Samples {
     }
 
     static void show(String label, Object value, long budget) {
+        Plan.isRecording = false;
+        long surveyed = ValueReader.read(List.of("value"), new Object[] {value}, budget).digest();
+        Plan.isRecording = true;
         ValueReader.Value read = ValueReader.read(List.of("value"), new Object[] {value}, budget);
+        if (read.digest() != surveyed) throw new AssertionError(label + " has another digest when it is recorded");
         String line = label + "\t" + read.digest() + "\t" + read.partial() + "\t" + read.json() + "\n";
         System.out.writeBytes(line.getBytes(java.nio.charset.StandardCharsets.UTF_8));
     }

@@ -45,7 +45,7 @@ def test_a_digest_follows_the_content_and_not_its_container_or_addresses(samples
 
 def test_any_text_is_written_as_json_that_utf8_can_hold(samples):
     for _, partial, value in (each for seed in range(20) for each in samples[f"text {seed}"]):
-        assert json.dumps(value.table, ensure_ascii=False).encode()
+        assert json.dumps(value.table, ensure_ascii=False).encode().startswith(b"[[")
         assert not partial
 
 
