@@ -195,7 +195,8 @@ class EditedSource:
     def _imported(self, each: Definition, cause: Cause, is_new: bool) -> None:
         """A file that is now loaded, or no longer, may register things as it loads."""
         impact = self._impact
-        if each.name == "_":
+        # Where files are modules it is a name like any other, as gettext's and Lodash's are.
+        if each.name == "_" and not impact.has_modules:
             self._picks.add_everything(f"{self._file} imports another package for its side effects")
         loaded = int.from_bytes(impact.map.reach.loading)
         for file, source in impact.map.files.items():

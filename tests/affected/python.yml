@@ -250,6 +250,7 @@ cases:
   a new handler: {edit: [shop/plugins.py, "@register", "@register\ndef cash():\n    pass\n\n@register"], selects: handlers}
   a new special method: {edit: [shop/cart.py, "= []", "= []\n\n    def __len__(self):\n        return 0"], selects: truth}
   a copy that is no longer made: {edit: [shop/money.py, DEFAULTS.copy(), DEFAULTS], selects: options currency}
+  an import named `_`: {edit: [shop/shapes.py, "\n\n@", "\nfrom gettext import gettext as _\n\n@"], selects: ""}
   a new statement: {edit: [shop/tables.py, "def lookup", "print(1)\n\ndef lookup"], selects: all}
   a syntax error: {edit: [shop/tables.py, n * n, n *], selects: all}
   a shared fixture's helper: {edit: [tests/conftest.py, return 7, return 6], selects: stocked restocked}
